@@ -1,0 +1,45 @@
+"""What every aligner gives: link probabilities."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tagbridge.aligners.bitext import Bitext
+from tagbridge.runtime.arrays import Flags, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """Candidate links, ordered by source word and then target word. Unlikely ones are left out.
+
+    `source` and `target` are positions in the bitext's corpora. `forward` sums to at most one
+    for each target word, and `reverse` for each source word; the rest is the chance of no link.
+    """
+
+    bitext: Bitext
+    source: Ints
+    target: Ints
+    forward: Floats
+    reverse: Floats
+
+    @cached_property
+    def probability(self) -> Floats:
+        """Both directions' opinions as one."""
+        return (self.forward + self.reverse) / 2
+
+    @cached_property
+    def offsets(self) -> Ints:
+        """Where the links of each sentence pair start."""
+        return np.searchsorted(self.source, self.bitext.source.offsets)
+
+    def within_sentences(self) -> tuple[Ints, Ints]:
+        """The two ends of each link, counted from the start of their sentences."""
+        source, target = self.bitext.source, self.bitext.target
+        sentence = source.sentence_of[self.source]
+        return self.source - source.offsets[sentence], self.target - target.offsets[sentence]
+
+    def keep(self, chosen: Flags) -> "Links":
+        columns = (self.source, self.target, self.forward, self.reverse)
+        source, target, forward, reverse = (column[chosen] for column in columns)
+        return Links(self.bitext, source, target, forward, reverse)  # type: ignore[arg-type]

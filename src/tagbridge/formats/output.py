@@ -1,0 +1,77 @@
+"""Write a file whole or not at all."""
+
+import os
+import secrets
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from xopen import xopen
+
+from tagbridge.errors import InputError
+from tagbridge.formats.textfile import STANDARD_STREAM, PathLike
+
+
+def check_output(path: PathLike | None, inputs: Iterable[object]) -> None:
+    """Refuse, before any work is done, an output that cannot be written or is an input."""
+    if path is None or os.fspath(path) == STANDARD_STREAM:
+        return
+    output = Path(path)
+    if output.is_dir():
+        raise InputError("is a folder; give the name of a file to write", str(path))
+    if not output.parent.is_dir():
+        raise InputError(f"cannot be written: there is no folder {output.parent}", str(path))
+    files = [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
+    if output.is_file() and any(each.exists() and output.samefile(each) for each in files):
+        raise InputError("is also an input; choose another output", str(path))
+
+
+@contextmanager
+def open_output(path: PathLike) -> Iterator[BinaryIO]:
+    """A stream whose bytes replace `path` only once the block has ended well."""
+    output = Path(path)
+    try:
+        if os.fspath(path) == STANDARD_STREAM:
+            yield sys.stdout.buffer
+        elif output.exists() and not output.is_file():  # a pipe or a device cannot be replaced
+            with output.open("wb") as stream:
+                yield stream
+        else:
+            with _replacing(output.resolve()) as stream:
+                yield stream
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        name = "standard output" if os.fspath(path) == STANDARD_STREAM else str(path)
+        raise InputError(f"cannot be written: {error.strerror or error}", name) from None
+
+
+@contextmanager
+def _replacing(output: Path) -> Iterator[BinaryIO]:
+    # The draft ends as the output does, since that ending chooses the compression.
+    draft = output.with_name(f".draft-{secrets.token_hex(4)}{output.suffix}")
+    try:
+        with draft.open("xb") as stream:
+            if output.exists():
+                draft.chmod(output.stat().st_mode)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(output)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: PathLike, pieces: Iterable[str]) -> None:
+    """Write UTF-8, compressed if the name ends in .gz, .bz2, .xz or .zst."""
+    with open_output(path) as raw:
+        stream = xopen(raw, "wb", threads=0)
+        try:
+            for piece in pieces:
+                stream.write(piece.encode())
+                stream.flush()
+        finally:
+            if stream is not raw:
+                stream.close()

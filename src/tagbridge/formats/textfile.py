@@ -1,0 +1,115 @@
+"""Read the lines of a text file, compressed or not."""
+
+import codecs
+import hashlib
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import webencodings
+from xopen import xopen
+
+from tagbridge.errors import InputError, UsageError
+
+PathLike = str | os.PathLike[str]
+
+STANDARD_STREAM = "-"
+DEFAULT_ENCODING = "utf-8"
+MAX_LINE_LENGTH = 5_000_000
+BLOCK_BYTES = 1 << 21
+
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+
+
+def format_suffix(path: PathLike) -> str:
+    """The suffix that tells a file's format: `.conllu` for `a.CONLLU.gz`."""
+    name = Path(os.fspath(path).lower())
+    return (Path(name.stem) if name.suffix in _COMPRESSED else name).suffix
+
+
+class TextFile:
+    """A file, or standard input for `-`. A BOM overrules `encoding`; only `\\n` ends a line."""
+
+    def __init__(self, path: PathLike, encoding: str = DEFAULT_ENCODING) -> None:
+        self.path = os.fspath(path)
+        self.name = "standard input" if self.path == STANDARD_STREAM else self.path
+        try:
+            b"a".decode(encoding, "ignore")
+        except LookupError:
+            raise UsageError(f"unknown encoding: {encoding}") from None
+        self.encoding = encoding
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(cause, self.name, line)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return list(chain.from_iterable(self.batches()))
+
+    def describe(self) -> dict[str, str]:
+        """The file's name, and the SHA-256 of its text as UTF-8 with Unix line ends."""
+        digest = hashlib.sha256("\n".join([*self.lines, ""]).encode())
+        return {"name": Path(self.name).name, "sha256": digest.hexdigest()}
+
+    def batches(self) -> Iterator[list[str]]:
+        """The lines, in batches of as many as have arrived."""
+        codec = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
+        decoder = webencodings.IncrementalDecoder(codec, errors="strict")
+        done, rest = 0, ""
+        for block in chain(self.blocks(), [b""]):
+            try:
+                text = rest + decoder.decode(block, final=not block)
+            except UnicodeError as error:
+                raise self._undecodable(error, done) from None
+            if (null := text.find("\0")) >= 0:
+                cause = "holds a zero byte: this is not text, or it needs --encoding utf-16-le"
+                raise self.error(cause, done + text.count("\n", 0, null) + 1)
+            lines = text.replace("\ufeff", "").split("\n")
+            self._check_line_ends(lines, done, at_end=not block)
+            rest = lines.pop() if block or not lines[-1] else ""
+            if lines:
+                yield [line.rstrip("\r") for line in lines] if "\r" in text else lines
+                done += len(lines)
+
+    def blocks(self) -> Iterator[bytes]:
+        """The bytes, decompressed."""
+        with self._open() as stream:
+            read = stream.read if Path(self.path).is_file() else stream.read1
+            while block := read(BLOCK_BYTES):
+                yield block
+
+    @contextmanager
+    def _open(self) -> Iterator[Any]:
+        try:
+            with ExitStack() as stack:
+                if self.path == STANDARD_STREAM:
+                    raw = sys.stdin.buffer
+                else:
+                    raw = stack.enter_context(Path(self.path).open("rb"))
+                yield xopen(raw, "rb", threads=0)
+        except OSError as error:
+            raise self.error(f"cannot be read: {error.strerror or error}") from None
+        except Exception as error:  # each decompressor has error classes of its own
+            raise self.error(f"the compressed data is cut short or damaged ({error})") from None
+
+    def _undecodable(self, error: UnicodeError, done: int) -> InputError:
+        line = done + 1
+        encoding = self.encoding
+        if isinstance(error, UnicodeDecodeError):
+            encoding = self.encoding if error.encoding == "charmap" else error.encoding
+            line += error.object[: error.start].decode(encoding, "ignore").count("\n")
+        return self.error(f"not {encoding.upper()} text; name its encoding with --encoding", line)
+
+    def _check_line_ends(self, lines: list[str], done: int, at_end: bool) -> None:
+        longest = max(lines, key=len)
+        too_long = len(longest) > MAX_LINE_LENGTH
+        if done == 0 and len(lines) == 1 and (at_end or too_long) and "\r" in longest.rstrip("\r"):
+            raise self.error("its line endings are bare CR; save it with LF or CRLF endings", 1)
+        if too_long:
+            cause = f"longer than the limit of {MAX_LINE_LENGTH:,} characters a line"
+            raise self.error(cause, done + lines.index(longest) + 1)

@@ -1,0 +1,1 @@
+"""What every layer runs on: array types, compiled kernels, threads and progress."""

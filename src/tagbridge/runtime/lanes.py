@@ -1,0 +1,135 @@
+"""Eight float32 values that a kernel adds and multiplies at once.
+
+Our inner loops run over 17 tags or 25 words, too few for the compiler to vectorise by itself.
+`load` and `store` do not check bounds: pad rows with `padded`.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, models, overload, register_model
+
+WIDTH = 8
+_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_INDEX = ir.IntType(32)
+
+
+def padded(length: int) -> int:
+    return -(-length // WIDTH) * WIDTH
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(name="lanes")
+
+
+_LANES = _LanesType()
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(_INDEX, WIDTH), order))
+
+
+def _as_vector(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    if kind == _LANES:
+        return value
+    scalar = context.cast(builder, value, kind, types.float32)
+    first = builder.insert_element(ir.Constant(_VECTOR, None), scalar, _INDEX(0))
+    return _shuffle(builder, first, [0] * WIDTH)
+
+
+def _pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    kind = signature.args[0]
+    array = context.make_array(kind)(context, builder, arguments[0])
+    index = [context.cast(builder, arguments[k], signature.args[k], types.intp) for k in (1, 2)]
+    item = cgutils.get_item_pointer(context, builder, kind, array, index)
+    return builder.bitcast(item, _VECTOR.as_pointer())
+
+
+def _is_matrix(kind: Any) -> bool:
+    return bool(kind.dtype == types.float32 and kind.ndim == 2 and kind.layout == "C")
+
+
+def _load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_pointer(context, builder, signature, arguments), align=4, typ=_VECTOR)
+
+    return (_LANES(matrix, row, column), emit) if _is_matrix(matrix) else None
+
+
+def _store(_: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.store(arguments[3], _pointer(context, builder, signature, arguments), align=4)
+        return context.get_dummy_value()
+
+    return (types.none(matrix, row, column, _LANES), emit) if _is_matrix(matrix) else None
+
+
+def _splat(_: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _as_vector(context, builder, arguments[0], value)
+
+    return _LANES(value), emit
+
+
+def _arithmetic(instruction: str) -> Callable[[Any, Any, Any], Any]:
+    return lambda builder, a, b: getattr(builder, instruction)(a, b, flags=["contract"])
+
+
+def _larger(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+def _lanewise(combine: Callable[[Any, Any, Any], Any]) -> Any:
+    def typed(_: Any, a: Any, b: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            left = _as_vector(context, builder, arguments[0], a)
+            return combine(builder, left, _as_vector(context, builder, arguments[1], b))
+
+        return _LANES(a, b), emit
+
+    return intrinsic(typed)
+
+
+def _reduction(combine: Callable[[Any, Any, Any], Any]) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = arguments[0]
+        for distance in (4, 2, 1):
+            swapped = _shuffle(builder, vector, [lane ^ distance for lane in range(WIDTH)])
+            vector = combine(builder, vector, swapped)
+        return builder.extract_element(vector, _INDEX(0))
+
+    return intrinsic(lambda _, lanes: (types.float32(_LANES), emit))
+
+
+def _define_operator(instruction: str, *operators: Any) -> None:
+    apply = _lanewise(_arithmetic(instruction))
+    for each in operators:
+        overload(each)(lambda a, b: (lambda a, b: apply(a, b)) if _LANES in (a, b) else None)
+
+
+_define_operator("fadd", operator.add, operator.iadd)
+_define_operator("fsub", operator.sub, operator.isub)
+_define_operator("fmul", operator.mul, operator.imul)
+
+if TYPE_CHECKING:
+    Lanes = Any
+
+    def load(matrix: Any, row: Any, column: Any) -> Lanes: ...
+    def store(matrix: Any, row: Any, column: Any, lanes: Lanes) -> None: ...
+    def splat(value: Any) -> Lanes: ...
+    def maximum(a: Lanes, b: Lanes) -> Lanes: ...
+    def total(lanes: Lanes) -> Any: ...
+    def largest(lanes: Lanes) -> Any: ...
+else:
+    Lanes = _LanesType
+    load = intrinsic(_load)
+    store = intrinsic(_store)
+    splat = intrinsic(_splat)
+    maximum = _lanewise(_larger)
+    total = _reduction(_arithmetic("fadd"))
+    largest = _reduction(_larger)

@@ -1,0 +1,1 @@
+"""Words and sentences: the corpus type, evidence, normalising and tokenising."""

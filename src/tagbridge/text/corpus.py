@@ -1,0 +1,108 @@
+"""The corpus: sentences of words, held as flat integer arrays."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, count, pairwise
+from typing import Self
+
+import numpy as np
+
+from tagbridge.runtime.arrays import Ints, offsets_of, ranges
+from tagbridge.text.normalize import canonical
+
+
+def intern(strings: Iterable[str]) -> tuple[Ints, list[str]]:
+    """Number the distinct strings in order of first use."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    ids = np.fromiter(map(numbers.__getitem__, strings), np.int32)
+    return ids, list(numbers)
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Sentence `s` is `ids[offsets[s]:offsets[s + 1]]`, and may be empty.
+
+    An id indexes `vocabulary`. A *type* is an entry of the vocabulary; a *word* is one use of it.
+    """
+
+    ids: Ints
+    offsets: Ints
+    vocabulary: list[str]
+
+    @classmethod
+    def from_sentences(cls, sentences: Iterable[Sequence[str]]) -> Self:
+        lengths = []
+
+        def measured(sentence: Sequence[str]) -> Sequence[str]:
+            lengths.append(len(sentence))
+            return sentence
+
+        ids, vocabulary = intern(chain.from_iterable(map(measured, sentences)))
+        return cls(ids, offsets_of(lengths), vocabulary)
+
+    @staticmethod
+    def join(corpora: Sequence["Corpus"]) -> "Corpus":
+        if len(corpora) == 1:
+            return corpora[0]
+        merged, vocabulary = intern(chain.from_iterable(part.vocabulary for part in corpora))
+        bases = offsets_of([len(part.vocabulary) for part in corpora])
+        ids = [merged[base + part.ids] for base, part in zip(bases, corpora, strict=False)]
+        lengths = np.concatenate([part.lengths for part in corpora])
+        return Corpus(np.concatenate(ids), offsets_of(lengths), vocabulary)
+
+    def __len__(self) -> int:
+        """The number of sentences."""
+        return len(self.offsets) - 1
+
+    @property
+    def word_count(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How often each type is used."""
+        return np.bincount(self.ids, minlength=len(self.vocabulary))
+
+    @cached_property
+    def sentence_of(self) -> Ints:
+        """The sentence of each word."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    @cached_property
+    def canonical(self) -> "Corpus":
+        """The same text with variant spellings merged."""
+        return self.map_types(canonical)
+
+    @cached_property
+    def folded(self) -> "Corpus":
+        """The same text, canonical and in lower case."""
+        return self.canonical.map_types(str.lower)
+
+    def map_types(self, function: Callable[[str], str]) -> "Corpus":
+        merged, vocabulary = intern(map(function, self.vocabulary))
+        return Corpus(merged[self.ids], self.offsets, vocabulary)
+
+    def positions(self, sentences: Ints) -> Ints:
+        """Where the words of the given sentences stand in `ids`."""
+        return ranges(self.offsets[sentences], self.lengths[sentences])
+
+    def take(self, positions: Ints, lengths: Ints) -> "Corpus":
+        """The words at `positions`, cut into sentences of the given lengths."""
+        return Corpus(self.ids[positions], offsets_of(lengths), self.vocabulary)
+
+    def select(self, sentences: Ints) -> "Corpus":
+        return self.take(self.positions(sentences), self.lengths[sentences])
+
+    def words(self) -> list[str]:
+        words: list[str] = np.array(self.vocabulary, dtype=object)[self.ids].tolist()
+        return words
+
+    def sentences(self) -> list[list[str]]:
+        words = self.words()
+        return [words[start:stop] for start, stop in pairwise(self.offsets.tolist())]

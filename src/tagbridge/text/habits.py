@@ -1,0 +1,160 @@
+"""Learn how a language splits its words: from a treebank, or from raw text alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from tagbridge.text.corpus import Corpus
+from tagbridge.text.normalize import fold, has_letter
+from tagbridge.text.segmented import Segmented
+from tagbridge.text.tokenizer import Tokenizer, joints, plain_tokens
+
+Parts = tuple[str, ...]
+
+LONGEST_CLITIC = 7
+# In raw text, a clitic must lean on this many different words that also stand alone.
+CLITIC_HOSTS = 10
+LONGEST_ABBREVIATION = 4
+
+
+def tokenizer_from_treebank(text: Segmented) -> Tokenizer:
+    """The tokeniser that best repeats a treebank's own splits."""
+    seen: dict[str, Counter[Parts]] = defaultdict(Counter)
+    for chunk, uses in _written_chunks(text).items():
+        for form, parts in _splits_to_explain(chunk):
+            seen[form][parts] += uses
+    usual = {form: ways.most_common(1)[0][0] for form, ways in seen.items()}
+    jointed = {form: parts for form, parts in usual.items() if joints(form)}
+    hyphenated = [parts for form, parts in jointed.items() if "-" in form.strip("-")]
+    rules = Tokenizer(
+        split_hyphens=2 * sum("-" in parts for parts in hyphenated) > len(hyphenated),
+        prefixes=_usual_clitics(jointed, at_start=True),
+        suffixes=_usual_clitics(jointed, at_start=False),
+    )
+    exceptions = {
+        form: parts
+        for form, parts in sorted(usual.items())
+        if (len(parts) > 1 or not form.isalpha())
+        and _by_rule(rules, form) != parts
+        and _is_habit(form, seen)
+    }
+    return replace(rules, exceptions=exceptions)
+
+
+def _by_rule(rules: Tokenizer, form: str) -> Parts:
+    return tuple(word for _, words in rules.split(form) for word in words)
+
+
+def _is_habit(form: str, seen: dict[str, Counter[Parts]]) -> bool:
+    """False for a typing slip, and for `a.` beside a thousand `a`."""
+    uses, bare = seen[form].total(), form.strip(".'")
+    if bare != form and bare in seen and 4 * uses <= seen[bare].total():
+        return False
+    return has_letter(form) and (uses > 1 or form.endswith(".") or "-" in form)
+
+
+def _written_chunks(text: Segmented) -> Counter[tuple[tuple[str, Parts], ...]]:
+    """The runs of tokens between spaces, each token with its words."""
+    tokens, words = text.tokens.folded, text.corpus.folded
+    ends = text.space_after_token.copy()
+    ends[tokens.offsets[1:][tokens.lengths > 0] - 1] = True
+    stops = np.flatnonzero(ends) + 1
+    starts = np.concatenate(([0], stops[:-1]))
+    first_word = text.token_starts
+    alone = first_word[stops] - first_word[starts] == 1
+    counts = np.bincount(tokens.ids[starts[alone]], minlength=len(tokens.vocabulary)).tolist()
+    chunks: Counter[tuple[tuple[str, Parts], ...]] = Counter(
+        {((form, (form,)),): n for form, n in zip(tokens.vocabulary, counts, strict=True) if n}
+    )
+    forms, parts, edges = tokens.words(), words.words(), first_word.tolist()
+    chunks.update(
+        tuple((forms[k], tuple(parts[edges[k] : edges[k + 1]])) for k in range(start, stop))
+        for start, stop in zip(starts[~alone].tolist(), stops[~alone].tolist(), strict=True)
+    )
+    return chunks
+
+
+def _splits_to_explain(chunk: Sequence[tuple[str, Parts]]) -> Iterator[tuple[str, Parts]]:
+    """Cut a chunk wherever both the treebank and the plain tokeniser do."""
+    plain = plain_tokens("".join(form for form, _ in chunk))
+    if len(plain) == 1:
+        yield plain[0], tuple(chain.from_iterable(parts for _, parts in chunk))
+        return
+    plain_ends = set(np.cumsum([len(token) for token in plain]).tolist())
+    end = 0
+    piece, words = "", []
+    for form, parts in chunk:
+        end += len(form)
+        piece += form
+        words += parts
+        if end in plain_ends:
+            if len(plain_tokens(piece)) <= 2:
+                yield piece, tuple(words)
+            piece, words = "", []
+
+
+def _usual_clitics(jointed: dict[str, Parts], at_start: bool) -> frozenset[str]:
+    """Edges of tokens, with an apostrophe or a hyphen, that are split off more often than not."""
+    edge = 0 if at_start else -1
+    split = Counter(parts[edge] for parts in jointed.values() if len(parts) > 1)
+    has_edge = str.startswith if at_start else str.endswith
+    return frozenset(
+        clitic
+        for clitic, hosts in split.items()
+        if hosts > 1
+        and 1 < len(clitic) <= LONGEST_CLITIC
+        and (clitic[-1] in "'-" if at_start else joints(clitic[:2]))
+        and has_letter(clitic)
+        and 2 * hosts > sum(form != clitic and has_edge(form, clitic) for form in jointed)
+    )
+
+
+def tokenizer_from_text(lines: Sequence[str]) -> Tokenizer:
+    """A tokeniser for a language with no treebank: its elisions and its abbreviations."""
+    chunks = Corpus.from_sentences(map(str.split, lines))
+    last = chunks.ids[chunks.offsets[1:][chunks.lengths > 0] - 1]
+    at_line_end = np.bincount(last, minlength=len(chunks.vocabulary)).tolist()
+    uses: Counter[str] = Counter()
+    marked: Counter[str] = Counter()
+    for chunk, count, final in zip(
+        chunks.vocabulary, chunks.counts.tolist(), at_line_end, strict=True
+    ):
+        tokens = plain_tokens(fold(chunk))
+        for token in tokens:
+            uses[token] += count
+        if len(tokens) > 1 and tokens[-1] == "." and len(tokens[-2]) <= LONGEST_ABBREVIATION:
+            marked[tokens[-2] + "."] += count - final
+        if len(tokens) > 1 and tokens[0] == "'":
+            marked["'" + tokens[1]] += count
+    # An abbreviation nearly always has its full stop, and a word like Hausa 'yan its apostrophe.
+    whole = [
+        form
+        for form, count in sorted(marked.items())
+        if count >= max(4, 0.85 * uses[form.strip(".'")]) and has_letter(form)
+    ]
+    prefixes, suffixes = _elisions(uses)
+    return Tokenizer(False, prefixes, suffixes, {form: (form,) for form in whole})
+
+
+def _elisions(uses: Counter[str]) -> tuple[frozenset[str], frozenset[str]]:
+    """Short edges like `l'` and `'s`, whose hosts are words by themselves; not so `п'` in `п'ять`."""
+    before: dict[str, list[str]] = defaultdict(list)
+    after: dict[str, list[str]] = defaultdict(list)
+    for token in uses:
+        head, mark, tail = token.partition("'")
+        if mark and head and tail and len(head) <= LONGEST_CLITIC:
+            before[head + mark].append(tail)
+        if mark and head and 0 < len(tail) <= 2:
+            after[mark + tail].append(head)
+
+    def clitics(hosts_of: dict[str, list[str]]) -> frozenset[str]:
+        return frozenset(
+            clitic
+            for clitic, hosts in hosts_of.items()
+            if sum(host in uses for host in hosts) >= max(CLITIC_HOSTS, 0.3 * len(hosts))
+        )
+
+    return clitics(before), clitics(after)

@@ -1,0 +1,69 @@
+"""A corpus together with the way it was written: spacing, multiword tokens and tags."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tagbridge.runtime.arrays import Flags, Ints, offsets_of
+from tagbridge.text.corpus import Corpus, intern
+from tagbridge.text.evidence import Evidence
+from tagbridge.text.tagset import TagSet
+
+
+class Multiword(NamedTuple):
+    """A written token, such as `del`, that stands for `length` words from position `start`."""
+
+    start: int
+    length: int
+    form: str
+
+
+@dataclass(frozen=True, eq=False)
+class Segmented:
+    """`space_after` has a flag for each word; in a multiword token the last word's counts."""
+
+    corpus: Corpus
+    space_after: Flags
+    multiwords: list[Multiword]
+
+    @cached_property
+    def token_starts(self) -> Ints:
+        """The first word of each written token, then the number of words."""
+        starts = np.ones(self.corpus.word_count + 1, np.bool_)
+        for start, length, _ in self.multiwords:
+            starts[start + 1 : start + length] = False
+        return np.flatnonzero(starts)
+
+    @cached_property
+    def tokens(self) -> Corpus:
+        """The written tokens: each multiword token in place of its words."""
+        if not self.multiwords:
+            return self.corpus
+        known = len(self.corpus.vocabulary)
+        merged, vocabulary = intern([*self.corpus.vocabulary, *(m.form for m in self.multiwords)])
+        ids = merged[self.corpus.ids]
+        ids[[multiword.start for multiword in self.multiwords]] = merged[known:]
+        lengths = np.diff(np.searchsorted(self.token_starts, self.corpus.offsets))
+        return Corpus(ids[self.token_starts[:-1]], offsets_of(lengths), vocabulary)
+
+    @property
+    def space_after_token(self) -> Flags:
+        return self.space_after[self.token_starts[1:] - 1]
+
+
+@dataclass(frozen=True, eq=False)
+class Treebank:
+    """Tagged text. A label indexes `tags`, or is `UNTAGGED`."""
+
+    text: Segmented
+    tags: TagSet
+    labels: Ints
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.text.corpus
+
+    def evidence(self) -> Evidence:
+        return Evidence.from_labels(self.corpus, self.tags, self.labels)

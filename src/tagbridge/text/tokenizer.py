@@ -1,0 +1,184 @@
+"""Split text into words, by Unicode classes plus habits learned from data."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+import regex
+
+from tagbridge.runtime.arrays import offsets_of, ranges
+from tagbridge.text.corpus import Corpus, intern
+from tagbridge.text.normalize import APOSTROPHES, HYPHENS, canonical, fold
+from tagbridge.text.segmented import Multiword, Segmented
+
+# A longer token is no word of a language, and is not searched for clitics.
+LONGEST_WORD = 64
+
+_HIDDEN = r"\p{Default_Ignorable_Code_Point}"
+_BODY = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{M}}\p{{N}}{_HIDDEN}]*+"
+# A middle dot, geresh or gershayim joins letters, as an apostrophe or a hyphen does.
+_JOINER = rf"[{regex.escape(APOSTROPHES + HYPHENS)}_\u00b7\u05f3\u05f4]\p{{M}}*+"
+_TOKEN = regex.compile(
+    rf"""
+      (?:https?://|www\.) \S* [\w/]
+    | \w[\w.+-]{{0,63}} @ \w[\w-]{{0,63}} (?:\.\w[\w-]{{0,63}})+
+    | (?:\p{{L}}\p{{M}}*+\.){{2,}}
+    | {_BODY} (?: (?: {_JOINER} | (?<=\d)[.,:/\u066b\u066c](?=\d) ) {_BODY} )*+
+    | \.+ | -+ | \X
+    """,
+    regex.VERBOSE,
+)
+_HYPHEN = regex.compile(rf"([{regex.escape(HYPHENS)}])")
+_JOINT = regex.compile(rf"[{regex.escape(APOSTROPHES + HYPHENS)}]")
+_BLANK = regex.compile(rf"[{_HIDDEN}\p{{Cc}}]*+")
+
+Token = tuple[str, tuple[str, ...]]
+"""A written form and its words."""
+
+
+def plain_tokens(chunk: str) -> list[str]:
+    """Split a run of text without spaces by Unicode classes alone."""
+    if chunk.isalpha():
+        return [chunk]
+    if chunk[-1] in ",.:;!?" and chunk[:-1].isalpha():
+        return [chunk[:-1], chunk[-1]]
+    return [token for token in _TOKEN.findall(chunk) if not _BLANK.fullmatch(token)]
+
+
+def joints(token: str) -> list[int]:
+    """Where a token has an apostrophe or a hyphen."""
+    return [] if len(token) > LONGEST_WORD else [m.start() for m in _JOINT.finditer(token)]
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    """Every string here is folded.
+
+    `prefixes` (`l'`) and `suffixes` (`n't`, `-il`) are split off. `exceptions` gives the words
+    of a whole token: several for `del` or `cannot`, one for `mr.` or `e-mail`.
+    """
+
+    split_hyphens: bool = False
+    prefixes: frozenset[str] = frozenset()
+    suffixes: frozenset[str] = frozenset()
+    exceptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def tokenize(self, sentences: Iterable[str]) -> Segmented:
+        chunks = Corpus.from_sentences(map(str.split, sentences))
+        # Each distinct chunk is split once; array operations spread the result over the text.
+        words: list[str] = []
+        sizes = []
+        multiwords: dict[int, Token] = {}
+        for chunk in chunks.vocabulary:
+            before = len(words)
+            for token in self.split(chunk):
+                if len(token[1]) > 1:
+                    multiwords[len(words)] = token
+                words += token[1]
+            sizes.append(len(words) - before)
+        ids, vocabulary = intern(words)
+        lengths = np.array(sizes, np.int64)[chunks.ids]
+        pieces = ranges(offsets_of(sizes)[chunks.ids], lengths)
+        chunk_ends = offsets_of(lengths)
+        space_after = np.zeros(len(pieces) + 1, np.bool_)
+        space_after[chunk_ends] = True
+        starts = np.flatnonzero(np.isin(pieces, list(multiwords)))
+        found = zip(starts.tolist(), map(multiwords.__getitem__, pieces[starts]), strict=True)
+        return Segmented(
+            Corpus(ids[pieces], chunk_ends[chunks.offsets], vocabulary),
+            space_after[1:],
+            [Multiword(start, len(parts), form) for start, (form, parts) in found],
+        )
+
+    def split(self, chunk: str) -> list[Token]:
+        """The tokens of a run of text without spaces."""
+        plain = plain_tokens(chunk)
+        if len(plain) > 1:
+            plain = self._rejoin(plain)
+        elif chunk.isalpha() and fold(chunk) not in self.exceptions:
+            return [(chunk, (chunk,))]
+        return [token for form in plain for token in self._split_token(form)]
+
+    def _rejoin(self, plain: list[str]) -> list[str]:
+        """Give back a full stop or an apostrophe that belongs to its word."""
+        joined = plain[:1]
+        for token in plain[1:]:
+            pair = fold(joined[-1] + token)
+            if pair in self.exceptions or pair in self.prefixes or pair in self.suffixes:
+                joined[-1] += token
+            else:
+                joined.append(token)
+        return joined
+
+    def _split_token(self, form: str) -> list[Token]:
+        parts = self.exceptions.get(fold(form))
+        if parts is None:
+            pieces = self._cut(form)
+            if len(pieces) == 1:
+                return [(form, (form,))]
+            return [token for piece in pieces for token in self._split_token(piece)]
+        if len(parts) == 1:
+            return [(form, (form,))]
+        if pieces := _cut_like(form, parts):
+            return [(piece, (piece,)) for piece in pieces]
+        return [(form, _cased_like(canonical(form), parts))]
+
+    def _cut(self, form: str) -> list[str]:
+        """Split off one clitic, or else split at hyphens."""
+        places = joints(form)
+        if not places or fold(form) in self.prefixes or fold(form) in self.suffixes:
+            return [form]
+        if places[0] + 1 < len(form) and fold(form[: places[0] + 1]) in self.prefixes:
+            return [form[: places[0] + 1], form[places[0] + 1 :]]
+        for cut in (cut for place in places for cut in (place - 1, place)):
+            if cut > 0 and fold(form[cut:]) in self.suffixes:
+                return [form[:cut], form[cut:]]
+        if self.split_hyphens and form[0].isalnum() and not any(mark in form for mark in "/@."):
+            return [piece for piece in _HYPHEN.split(form) if piece]
+        return [form]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "split_hyphens": self.split_hyphens,
+            "prefixes": sorted(self.prefixes),
+            "suffixes": sorted(self.suffixes),
+            "exceptions": dict(self.exceptions),
+        }
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> Self:
+        return cls(
+            saved["split_hyphens"],
+            frozenset(saved["prefixes"]),
+            frozenset(saved["suffixes"]),
+            {form: tuple(parts) for form, parts in saved["exceptions"].items()},
+        )
+
+
+def _cut_like(form: str, parts: tuple[str, ...]) -> list[str]:
+    """Cut `form` into pieces that fold to `parts`, or give nothing if they do not spell it."""
+    pieces = []
+    for part in parts[:-1]:
+        cuts = [cut for cut in range(1, len(form)) if fold(form[:cut]) == part]
+        if not cuts or unicodedata.combining(form[cuts[-1]]):
+            return []
+        pieces.append(form[: cuts[-1]])
+        form = form[cuts[-1] :]
+    return [*pieces, form] if fold(form) == parts[-1] else []
+
+
+def _cased_like(form: str, parts: tuple[str, ...]) -> tuple[str, ...]:
+    if len(form) > 1 and form.isupper():
+        return tuple(part.upper() for part in parts)
+    return (parts[0].capitalize(), *parts[1:]) if form[0].isupper() else parts
+
+
+def split_at_spaces(sentences: Iterable[str]) -> Segmented:
+    """Text that already has spaces between its words."""
+    corpus = Corpus.from_sentences(map(str.split, sentences))
+    visible = np.array([not _BLANK.fullmatch(word) for word in corpus.vocabulary], np.bool_)
+    kept = visible[corpus.ids]
+    corpus = Corpus(corpus.ids[kept], offsets_of(kept)[corpus.offsets], corpus.vocabulary)
+    return Segmented(corpus, np.ones(corpus.word_count, np.bool_), [])
