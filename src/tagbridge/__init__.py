@@ -1,0 +1,35 @@
+"""Build a part-of-speech tagger for a language with no tagged text, from translations."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tagbridge.errors import InputError as InputError
+from tagbridge.errors import InputWarning as InputWarning
+from tagbridge.errors import UsageError as UsageError
+from tagbridge.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from tagbridge.api.align import align as align
+    from tagbridge.api.demo import demo as demo
+    from tagbridge.api.evaluate import evaluate as evaluate
+    from tagbridge.api.induce import induce as induce
+    from tagbridge.api.project import project as project
+    from tagbridge.api.tag import tag as tag
+    from tagbridge.api.train import train as train
+    from tagbridge.model import Model as Model
+    from tagbridge.model import load as load
+
+_VERBS = ("align", "demo", "evaluate", "induce", "project", "tag", "train")
+_HOMES = {verb: f"api.{verb}" for verb in _VERBS} | {"Model": "model", "load": "model"}
+
+
+def __dir__() -> list[str]:
+    return [*_HOMES, "InputError", "InputWarning", "UsageError", "__version__"]
+
+
+if not TYPE_CHECKING:
+    # Importing NumPy and numba takes longer than all of `--help` may.
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'tagbridge' has no attribute {name!r}")
+        return getattr(import_module(f"tagbridge.{_HOMES[name]}"), name)

@@ -1,1 +1,1 @@
-
+"""Word aligners. Each learns from a bitext and gives link probabilities."""

@@ -48,8 +48,7 @@ class Bitext:
     def alignable(self) -> Ints:
         """One for each pair that has words on both sides and is within the limit, else zero."""
         lengths = np.stack([self.source.lengths, self.target.lengths])
-        fits: Ints = ((lengths > 0) & (lengths <= MAX_SENTENCE_WORDS)).all(axis=0).astype(np.int64)
-        return fits
+        return np.asarray(((lengths > 0) & (lengths <= MAX_SENTENCE_WORDS)).all(axis=0), np.int64)
 
     @cached_property
     def cells(self) -> Cells:
@@ -63,7 +62,8 @@ class Bitext:
         cells_by_type = offsets_of(np.bincount(source.ids, row_widths, len(source.vocabulary)))
         parts = chunks(cells_by_type, 4 * CELLS_PER_CHUNK)
         pairs = np.empty(offsets[-1], np.int32)
-        found = list(ordered_map(lambda part: _number_pairs(*part, *words, *rows, pairs), parts))
+        arguments = (*words, *rows, pairs)
+        found = list(ordered_map(lambda part: _number_pairs(*part, *arguments), parts))
         first_pair = offsets_of(np.concatenate([np.zeros(0, np.int64), *(n for n, _ in found)]))
         pair_target = np.concatenate([np.zeros(0, np.int32), *(types for _, types in found)])
         return Cells(offsets, pairs, first_pair, pair_target)

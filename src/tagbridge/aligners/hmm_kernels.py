@@ -6,6 +6,8 @@ ends just after the last. A jump of `d` has the probability `near[d + BACK] + fa
 step is a short convolution and time is linear in the number of cells.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from tagbridge.runtime.arrays import Floats, Ints
@@ -16,7 +18,8 @@ JUMPS = 2 * WIDTH
 BACK = WIDTH - 1
 # Rows are padded on both sides. The start state is column `FIRST - 1`.
 FIRST = WIDTH + 1
-_TINY = np.float32(1e-12)
+# How strongly Model 1 favours the diagonal, from 0 to 1.
+TENSION = 0.8
 
 
 @kernel
@@ -38,8 +41,9 @@ def forward_backward(
 ) -> float:
     """Turn `emissions[word, FIRST + state]` into posteriors, and give the log-likelihood.
 
-    `unlinked[word]` is the weight of being emitted by nothing. `jumps[0]` is `near`, then `far`.
-    Expected jumps, each divided by its weight, are added to `jump_counts`.
+    `unlinked[word]` is the weight of being emitted by nothing. The jump to a word's state is drawn
+    from `jumps[contexts[word]]`, which holds `near`, then `far`; the last jump uses row zero.
+    Expected jumps are added to `jump_counts`.
     """
     begin, end = FIRST - 1, FIRST - 1 + (states + 1 + WIDTH) // WIDTH * WIDTH
     for row in range(words + 1):
@@ -111,7 +115,7 @@ def forward_backward(
 
 @kernel
 def diagonal_posteriors(
-    words: int, states: int, emissions: Floats, unlinked: Floats, tension: float, scratch: Floats
+    words: int, states: int, emissions: Floats, unlinked: Floats, scratch: Floats
 ) -> None:
     """Like `forward_backward` for IBM Model 1, with a prior that favours the diagonal."""
     for state in range(states):
@@ -126,12 +130,20 @@ def diagonal_posteriors(
             near = near * near
             near = near * near
             near = near * near
-            weighted = load(emissions, word, column) * (near * near * tension + (1 - tension))
+            weighted = load(emissions, word, column) * (near * near * TENSION + (1 - TENSION))
             store(emissions, word, column, weighted)
             mass += weighted
-        scale = np.float32(1) / (total(mass) + unlinked[word] * states * (1 - 0.6 * tension))
+        scale = np.float32(1) / (total(mass) + unlinked[word] * states * (1 - 0.6 * TENSION))
         for column in range(FIRST, FIRST + states, WIDTH):
             store(emissions, word, column, load(emissions, word, column) * scale)
+
+
+class Side(NamedTuple):
+    """One side's sentence offsets, and for each word its weight of no link and its jump context."""
+
+    offsets: Ints
+    unlinked: Floats
+    contexts: Ints
 
 
 @kernel
@@ -141,71 +153,74 @@ def expect(
     cell_offsets: Ints,
     cell_pairs: Ints,
     first_pair: Ints,
-    source_offsets: Ints,
-    source: Ints,
-    target_offsets: Ints,
-    target: Ints,
     scores: Floats,
-    source_unlinked: Floats,
-    target_unlinked: Floats,
-    source_contexts: Ints,
-    target_contexts: Ints,
+    source: Side,
+    target: Side,
     jumps: Floats,
     use_jumps: bool,
     threshold: float,
-    tension: float,
-    passes: int,
-    mix: float,
-) -> tuple[Ints, Floats, Floats, Floats]:
-    """The likely links of some sentence pairs."""
+) -> tuple[Ints, Floats, Floats]:
+    """The cells of some sentence pairs whose two posteriors sum to more than `threshold`.
+
+    Gives rows of (source word, target word, pair), rows of both posteriors, and expected jumps.
+    `first_pair` has an entry for each source word.
+    """
     longest = 0
     for s in range(first, end):
         if cell_offsets[s + 1] > cell_offsets[s]:
-            longest = max(longest, source_offsets[s + 1] - source_offsets[s])
-            longest = max(longest, target_offsets[s + 1] - target_offsets[s])
+            longest = max(longest, source.offsets[s + 1] - source.offsets[s])
+            longest = max(longest, target.offsets[s + 1] - target.offsets[s])
     forward, reverse = workspace(longest), workspace(longest)
-    f2, r2 = workspace(longest), workspace(longest)
     alpha, scratch = workspace(longest), workspace(longest + 1)
     room = cell_offsets[end] - cell_offsets[first] + 1
     places, posteriors = np.empty((room, 3), np.int32), np.empty((room, 2), np.float32)
-    jump_counts = np.zeros_like(jumps)
-    fit = np.zeros(end - first, np.float32)
+    counts = np.zeros_like(jumps)
     found = 0
     for s in range(first, end):
         if cell_offsets[s + 1] == cell_offsets[s]:
             continue
-        i0, j0, cell = source_offsets[s], target_offsets[s], cell_offsets[s]
-        n, m = source_offsets[s + 1] - i0, target_offsets[s + 1] - j0
-        for p in range(passes):
-            if p:
-                f2[:m, :n + FIRST] = forward[:m, :n + FIRST]
-                r2[:n, :m + FIRST] = reverse[:n, :m + FIRST]
-            for i in range(n):
-                base = first_pair[source[i0 + i]]
-                for j in range(m):
-                    pair = base + cell_pairs[cell + i * m + j]
-                    forward[j, FIRST + i] = scores[pair, 0]
-                    reverse[i, FIRST + j] = scores[pair, 1]
-                    if p:
-                        forward[j, FIRST + i] *= (r2[i, FIRST + j] + mix) / (0.5 + mix)
-                        reverse[i, FIRST + j] *= (f2[j, FIRST + i] + mix) / (0.5 + mix)
-            unlinked_j, unlinked_i = target_unlinked[j0 : j0 + m], source_unlinked[i0 : i0 + n]
+        i0, j0, cell = source.offsets[s], target.offsets[s], cell_offsets[s]
+        n, m = source.offsets[s + 1] - i0, target.offsets[s + 1] - j0
+        for i in range(n):
+            for j in range(m):
+                pair = first_pair[i0 + i] + cell_pairs[cell + i * m + j]
+                forward[j, FIRST + i] = scores[pair, 0]
+                reverse[i, FIRST + j] = scores[pair, 1]
+        for way, side, start, words, states, emissions in (
+            (0, target, j0, m, n, forward),
+            (1, source, i0, n, m, reverse),
+        ):
+            unlinked, contexts = side.unlinked[start:], side.contexts[start:]
             if use_jumps:
-                fit[s - first] = forward_backward(
-                    m, n, forward, unlinked_j, target_contexts[j0:], jumps[0], alpha, scratch, jump_counts[0]
-                ) + forward_backward(
-                    n, m, reverse, unlinked_i, source_contexts[i0:], jumps[1], alpha, scratch, jump_counts[1]
+                table, taken = jumps[way], counts[way]
+                forward_backward(
+                    words, states, emissions, unlinked, contexts, table, alpha, scratch, taken
                 )
             else:
-                diagonal_posteriors(m, n, forward, unlinked_j, tension, scratch)
-                diagonal_posteriors(n, m, reverse, unlinked_i, tension, scratch)
+                diagonal_posteriors(words, states, emissions, unlinked, scratch)
         for i in range(n):
-            base = first_pair[source[i0 + i]]
             for j in range(m):
                 if forward[j, FIRST + i] + reverse[i, FIRST + j] > threshold:
                     places[found, 0], places[found, 1] = i0 + i, j0 + j
-                    places[found, 2] = base + cell_pairs[cell + i * m + j]
+                    places[found, 2] = first_pair[i0 + i] + cell_pairs[cell + i * m + j]
                     posteriors[found, 0] = forward[j, FIRST + i]
                     posteriors[found, 1] = reverse[i, FIRST + j]
                     found += 1
-    return places[:found].copy(), posteriors[:found].copy(), jump_counts, fit
+    return places[:found].copy(), posteriors[:found].copy(), counts
+
+
+@kernel
+def tally(
+    places: Ints,
+    posteriors: Floats,
+    pair_sums: Floats,
+    source_linked: Floats,
+    target_linked: Floats,
+) -> None:
+    """Add up what both directions agree on: by pair (with its square), and by word."""
+    for link in range(len(places)):
+        agreed = posteriors[link, 0] * posteriors[link, 1]
+        pair_sums[places[link, 2], 0] += agreed
+        pair_sums[places[link, 2], 1] += agreed * agreed
+        source_linked[places[link, 0]] += agreed
+        target_linked[places[link, 1]] += agreed

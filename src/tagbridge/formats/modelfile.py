@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import safetensors
@@ -30,6 +30,25 @@ class State:
 
     values: dict[str, Any]
     arrays: dict[str, NDArray[Any]]
+
+    def with_part(self, role: str, part: "Stored") -> "State":
+        """The same, with another object's name and state inside."""
+        inner = part.state()
+        arrays = {f"{role}.{name}": array for name, array in inner.arrays.items()}
+        values = {role: {"name": part.name, "values": inner.values}}
+        return State(self.values | values, self.arrays | arrays)
+
+    def part(self, role: str) -> tuple[str, "State"]:
+        start = f"{role}."
+        arrays = {k.removeprefix(start): v for k, v in self.arrays.items() if k.startswith(start)}
+        return self.values[role]["name"], State(self.values[role]["values"], arrays)
+
+
+class Stored(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def state(self) -> State: ...
 
 
 def pack_strings(strings: Sequence[str]) -> NDArray[np.uint8]:
@@ -89,5 +108,5 @@ def _checksum(state: State) -> str:
     digest = hashlib.sha256(_to_json(state.values).encode())
     for name, array in sorted(state.arrays.items()):
         digest.update(f"{name} {array.dtype} {array.shape}".encode())
-        digest.update(array)
+        digest.update(array.data)
     return digest.hexdigest()

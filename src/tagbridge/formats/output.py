@@ -14,7 +14,9 @@ from tagbridge.errors import InputError
 from tagbridge.formats.textfile import STANDARD_STREAM, PathLike
 
 
-def check_output(path: PathLike | None, inputs: Iterable[object]) -> None:
+def check_output(
+    path: PathLike | None, inputs: Iterable[object], other_outputs: Iterable[PathLike | None] = ()
+) -> None:
     """Refuse, before any work is done, an output that cannot be written or is an input."""
     if path is None or os.fspath(path) == STANDARD_STREAM:
         return
@@ -23,6 +25,8 @@ def check_output(path: PathLike | None, inputs: Iterable[object]) -> None:
         raise InputError("is a folder; give the name of a file to write", str(path))
     if not output.parent.is_dir():
         raise InputError(f"cannot be written: there is no folder {output.parent}", str(path))
+    if any(other and Path(other).resolve() == output.resolve() for other in other_outputs):
+        raise InputError("is named for two outputs; give each its own file", str(path))
     files = [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
     if output.is_file() and any(each.exists() and output.samefile(each) for each in files):
         raise InputError("is also an input; choose another output", str(path))

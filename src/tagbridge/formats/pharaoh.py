@@ -7,7 +7,7 @@ import numpy as np
 import regex
 
 from tagbridge.formats.textfile import TextFile
-from tagbridge.runtime.arrays import Ints
+from tagbridge.runtime.arrays import Floats, Ints
 
 Link = tuple[int, int]
 
@@ -38,10 +38,12 @@ def read_links(file: TextFile) -> list[GoldLinks]:
     return pairs
 
 
-def format_links(source: Ints, target: Ints, offsets: Ints) -> str:
+def format_links(source: Ints, target: Ints, offsets: Ints, chances: Floats | None = None) -> str:
     """Line `k` holds the links from `offsets[k]` up to `offsets[k + 1]`."""
     width = int(target.max(initial=0)) + 1
     distinct, which = np.unique(source.astype(np.int64) * width + target, return_inverse=True)
     names = np.array([f"{code // width}-{code % width}" for code in distinct.tolist()], object)
     links = names[which].tolist()
+    if chances is not None:
+        links = list(map("{}:{:.2f}".format, links, chances.tolist()))
     return "".join([" ".join(links[a:b]) + "\n" for a, b in pairwise(offsets.tolist())])

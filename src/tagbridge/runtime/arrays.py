@@ -1,5 +1,6 @@
 """Array types, and the few operations on ragged arrays that NumPy lacks."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ def chunks(offsets: Ints, size: int) -> list[tuple[int, int]]:
     """Cut runs into consecutive groups of about `size` items, whatever the thread count."""
     cuts = np.searchsorted(offsets[:-1], np.arange(size, offsets[-1], size)).tolist()
     edges = sorted({0, *cuts, len(offsets) - 1})
-    return list(zip(edges[:-1], edges[1:], strict=True))
+    return list(pairwise(edges))
 
 
 def sum_rows(groups: Ints, rows: Floats, group_count: int) -> Floats:

@@ -21,7 +21,7 @@ def padded(length: int) -> int:
     return -(-length // WIDTH) * WIDTH
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
+class _LanesType(types.Type):
     def __init__(self) -> None:
         super().__init__(name="lanes")
 

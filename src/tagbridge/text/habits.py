@@ -85,7 +85,8 @@ def _splits_to_explain(chunk: Sequence[tuple[str, Parts]]) -> Iterator[tuple[str
         return
     plain_ends = set(np.cumsum([len(token) for token in plain]).tolist())
     end = 0
-    piece, words = "", []
+    piece = ""
+    words: list[str] = []
     for form, parts in chunk:
         end += len(form)
         piece += form
@@ -140,7 +141,7 @@ def tokenizer_from_text(lines: Sequence[str]) -> Tokenizer:
 
 
 def _elisions(uses: Counter[str]) -> tuple[frozenset[str], frozenset[str]]:
-    """Short edges like `l'` and `'s`, whose hosts are words by themselves; not so `п'` in `п'ять`."""
+    """Edges like `l'` and `'s`, whose hosts are words by themselves; not so `п'` in `п'ять`."""
     before: dict[str, list[str]] = defaultdict(list)
     after: dict[str, list[str]] = defaultdict(list)
     for token in uses:

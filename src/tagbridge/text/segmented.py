@@ -1,5 +1,6 @@
 """A corpus together with the way it was written: spacing, multiword tokens and tags."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -27,6 +28,19 @@ class Segmented:
     corpus: Corpus
     space_after: Flags
     multiwords: list[Multiword]
+
+    @classmethod
+    def join(cls, parts: Sequence["Segmented"]) -> "Segmented":
+        bases = offsets_of([part.corpus.word_count for part in parts]).tolist()
+        return cls(
+            Corpus.join([part.corpus for part in parts]),
+            np.concatenate([part.space_after for part in parts]),
+            [
+                multiword._replace(start=base + multiword.start)
+                for base, part in zip(bases, parts, strict=False)
+                for multiword in part.multiwords
+            ],
+        )
 
     @cached_property
     def token_starts(self) -> Ints:

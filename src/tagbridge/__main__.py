@@ -1,0 +1,3 @@
+from tagbridge.cli.main import main
+
+main()

@@ -1,0 +1,73 @@
+"""How alike two words look once romanised: the Dice overlap of their letter pairs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tagbridge.aligners.bitext import Cells
+from tagbridge.runtime.arrays import Hashes, Ints, chunks
+from tagbridge.runtime.jit import kernel
+from tagbridge.runtime.threads import run_all
+from tagbridge.text.normalize import romanize
+from tagbridge.text.spelling import code_points
+
+IDENTICAL = 255
+
+
+def signatures(words: Sequence[str]) -> Hashes:
+    """Each word's letter pairs, edges included, as a set of 128 bits."""
+    return _signatures(*code_points([romanize(word) for word in words]))
+
+
+def pair_likeness(cells: Cells, source_words: Sequence[str], target_words: Sequence[str]) -> Ints:
+    """A figure from zero to `IDENTICAL` for each pair."""
+    words = signatures(source_words), signatures(target_words)
+    likeness = np.empty(len(cells.pair_target), np.uint8)
+    run_all(
+        lambda part: _likeness(*part, cells.first_pair, cells.pair_target, *words, likeness),
+        chunks(cells.first_pair, 1 << 20),
+    )
+    return likeness
+
+
+@kernel
+def _signatures(letters: Ints, starts: Ints) -> Hashes:
+    bits = np.zeros((len(starts) - 1, 2), np.uint64)
+    for word in range(len(bits)):
+        before = 0
+        for place in range(starts[word], starts[word + 1] + 1):
+            letter = letters[place] if place < starts[word + 1] else 0
+            bit = ((before * 131 + letter) * 2654435761 >> 15) & 127
+            bits[word, bit >> 6] |= np.uint64(1) << np.uint64(bit & 63)
+            before = letter
+    return bits
+
+
+@kernel
+def _ones(bits: np.uint64) -> int:
+    # The compiler turns this loop into one instruction.
+    count = 0
+    while bits:
+        bits &= bits - np.uint64(1)
+        count += 1
+    return count
+
+
+@kernel
+def _likeness(
+    first: int,
+    end: int,
+    first_pair: Ints,
+    pair_target: Ints,
+    source: Hashes,
+    target: Hashes,
+    likeness: Ints,
+) -> None:
+    for word in range(first, end):
+        low, high = source[word, 0], source[word, 1]
+        size = _ones(low) + _ones(high)
+        for pair in range(first_pair[word], first_pair[word + 1]):
+            other_low, other_high = target[pair_target[pair], 0], target[pair_target[pair], 1]
+            shared = _ones(low & other_low) + _ones(high & other_high)
+            both = size + _ones(other_low) + _ones(other_high)
+            likeness[pair] = np.uint8(np.float32(2 * IDENTICAL * shared) / np.float32(both))

@@ -1,0 +1,29 @@
+"""Tag the target side of parallel text."""
+
+from tagbridge.api.arguments import takes
+from tagbridge.api.inputs import Inputs
+from tagbridge.api.preparation import prepare
+from tagbridge.formats.tagged import TaggedText
+from tagbridge.methods.contract import METHODS
+from tagbridge.runtime.arrays import normalized
+from tagbridge.runtime.threads import use_threads
+
+
+@takes(Inputs)
+def project(inputs: Inputs) -> TaggedText:
+    """The target text with a tag and a confidence for each word.
+
+    A word's projected votes are weighed with the opinion of the tagger that all the votes train,
+    which also fills the gaps where nothing was projected.
+    """
+    method = METHODS[inputs.method]
+    with use_threads(inputs.threads):
+        prepared = prepare(inputs)
+        induced = method(prepared.task)
+        tags = induced.tagger.tags
+        beliefs = induced.tagger.probabilities(prepared.task.target)
+    if induced.projected is not None:
+        beliefs = normalized((beliefs + 1e-6) * induced.projected.weights_over(tags))
+    lines = [" ".join(line.split()) for each in prepared.documents for line in each.lines]
+    labels, confidences = beliefs.argmax(axis=1), beliefs.max(axis=1)
+    return TaggedText(prepared.target, lines, tags, labels, prepared.column, confidences)

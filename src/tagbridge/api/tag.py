@@ -1,0 +1,102 @@
+"""Tag files, a batch of lines at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import get_args
+
+from tagbridge.api.arguments import ModelLike, Paths, as_model, check_choice, listed
+from tagbridge.api.corpora import split_words
+from tagbridge.formats.conllu import (
+    confidence_notes,
+    looks_like_conllu,
+    parse_conllu,
+    whole_sentences,
+)
+from tagbridge.formats.output import check_output, write_text
+from tagbridge.formats.tagged import OutputFormat, TaggedText
+from tagbridge.formats.textfile import (
+    DEFAULT_ENCODING,
+    STANDARD_STREAM,
+    PathLike,
+    TextFile,
+    format_suffix,
+)
+from tagbridge.model import Model
+from tagbridge.runtime.threads import use_threads
+from tagbridge.text.segmented import Segmented
+from tagbridge.text.sentences import split_sentences
+
+
+def tag(
+    model: ModelLike,
+    files: Paths = STANDARD_STREAM,
+    output: PathLike = STANDARD_STREAM,
+    *,
+    format: OutputFormat = "conllu",
+    probabilities: bool = False,
+    pretokenized: bool = False,
+    encoding: str = DEFAULT_ENCODING,
+    threads: int | None = None,
+) -> None:
+    """Tag running text or CoNLL-U, of which only the tag column changes.
+
+    `-` is standard input or output. For text in memory, use the methods of `Model`.
+    """
+    check_choice("format", format, get_args(OutputFormat))
+    paths: list[PathLike] = listed(files)
+    check_output(output, [model, *paths])
+    job = _Tagging(as_model(model), format, probabilities, pretokenized)
+    with use_threads(threads):
+        tagged = (job.file(TextFile(path, encoding)) for path in paths)
+        write_text(output, chain.from_iterable(tagged))
+
+
+@dataclass
+class _Tagging:
+    model: Model
+    format: OutputFormat
+    probabilities: bool
+    pretokenized: bool
+    sentences_done: int = 0
+
+    def file(self, file: TextFile) -> Iterator[str]:
+        batches = file.batches()
+        opening: list[str] = []
+        for batch in batches:  # comments and blank lines do not yet tell the format
+            opening += batch
+            if any(line.strip() and not line.startswith("#") for line in batch):
+                break
+        if format_suffix(file.path) == ".conllu" or looks_like_conllu(opening):
+            return self._conllu(file, chain([opening], batches))
+        return map(self._text, chain([opening], batches))
+
+    def _conllu(self, file: TextFile, batches: Iterable[list[str]]) -> Iterator[str]:
+        for skipped, lines in whole_sentences(batches):
+            parsed = parse_conllu(file, lines, self.model.column, skipped)
+            tagged = self._tagged(parsed.text, ())
+            if self.format != "conllu":
+                yield tagged.formatted(self.format)
+            else:
+                sure = tagged.confidences
+                notes = None if sure is None else confidence_notes(sure)
+                yield parsed.with_tags(tagged.word_tags(), notes)
+
+    def _text(self, lines: list[str]) -> str:
+        tokenizer = self.model.tokenizer
+        if self.pretokenized:
+            sentences = [" ".join(line.split()) for line in lines]
+        else:
+            sentences = split_sentences(lines, tokenizer)
+        sentences = list(filter(None, sentences))
+        text = split_words(sentences, tokenizer, self.pretokenized)
+        return self._tagged(text, sentences).formatted(self.format)
+
+    def _tagged(self, text: Segmented, written: Sequence[str]) -> TaggedText:
+        tagger = self.model.tagger
+        labels, confidences = tagger.predict(text.corpus), None
+        if self.probabilities:
+            confidences = tagger.probabilities(text.corpus)[range(len(labels)), labels]
+        first = self.sentences_done + 1
+        self.sentences_done += len(text.corpus)
+        return TaggedText(text, written, tagger.tags, labels, self.model.column, confidences, first)

@@ -1,0 +1,40 @@
+import tagbridge
+from tagbridge.cli.options import GENERAL, General
+from tagbridge.cli.printing import show, show_json, table
+
+CONFUSIONS_SHOWN = 10
+
+
+def evaluate(model: str, gold: str, /, *, json: bool = False, general: General = GENERAL) -> None:
+    """Score a tagger against gold tags.
+
+    Example: `tagbridge evaluate ukr.tagger gold.conllu`
+
+    Parameters
+    ----------
+    model
+        A saved tagger.
+    gold
+        CoNLL-U, or a word and its tag on each line.
+    json
+        Print JSON, for programs.
+    """
+    scores = tagbridge.evaluate(
+        model, gold, encoding=general.encoding, threads=general.threads, seed=general.seed
+    )
+    if json:
+        show_json(scores.to_json())
+        return
+    low, high = scores.interval
+    totals = [
+        ("known", scores.words - scores.unknown_words, scores.known_accuracy),
+        ("unknown", scores.unknown_words, scores.unknown_accuracy),
+    ]
+    per_tag = [(tag, *score) for tag, score in scores.per_tag.items()]
+    show(
+        f"Accuracy {scores.accuracy:.2f}% on {scores.words:,} words "
+        f"(95% interval {low:.2f} to {high:.2f})",
+        table(("", "Words", "Accuracy"), totals),
+        table(("Tag", "Words", "Precision", "Recall", "F1"), per_tag),
+        table(("Gold", "Tagged as", "Words"), scores.confusions[:CONFUSIONS_SHOWN]),
+    )

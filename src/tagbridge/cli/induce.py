@@ -1,0 +1,23 @@
+from dataclasses import asdict
+
+import tagbridge
+from tagbridge.cli.messages import say
+from tagbridge.cli.options import GENERAL, General, Inputs, Output
+
+
+def induce(*, inputs: Inputs, output: Output, general: General = GENERAL) -> None:
+    """Build a tagger from a source treebank and parallel text.
+
+    Example: `tagbridge induce --treebank rus.conllu --source news.rus --target news.ukr
+    -o ukr.tagger`
+
+    Parameters
+    ----------
+    output
+        The model file to write.
+    """
+    from tagbridge.formats.output import check_output
+
+    check_output(output, inputs.files())
+    tagbridge.induce(**asdict(inputs), **asdict(general)).save(output)
+    say(f"Saved {output}")

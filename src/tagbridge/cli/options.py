@@ -1,0 +1,71 @@
+"""Options that several commands share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from cyclopts import Group, Parameter, validators
+
+Files = Annotated[Sequence[str], Parameter(show_default=False, metavar="FILE")]
+Output = Annotated[str, Parameter(alias="-o", metavar="FILE")]
+Column = Annotated[
+    Literal["upos", "xpos"], Parameter(help="The CoNLL-U column that holds the tags.")
+]
+Format = Annotated[
+    Literal["conllu", "columns"], Parameter(help="CoNLL-U, or a word and its tag on each line.")
+]
+
+
+@Parameter(name="*", group=Group("General options", sort_key=9))
+@dataclass(frozen=True, kw_only=True)
+class General:
+    """
+    Parameters
+    ----------
+    pretokenized
+        Text has one sentence a line, with spaces already between the words.
+    encoding
+        The encoding of input files that have no byte order mark.
+    threads
+        How many threads to use; by default, one for each core. Results do not depend on it.
+    seed
+        The seed of every random choice.
+    """
+
+    pretokenized: bool = False
+    encoding: str = "utf-8"
+    threads: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None
+    seed: Annotated[int, Parameter(validator=validators.Number(gte=0))] = 0
+
+
+GENERAL = General()
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Inputs:
+    """
+    Parameters
+    ----------
+    treebank
+        Tagged text in the source language, or a saved tagger for it.
+    source
+        Text in the source language. Repeat --treebank, --source and --target in step for more
+        corpora or source languages; one given once serves all.
+    target
+        Its translation, line for line.
+    text
+        More text in the target language, untagged.
+    method
+        The default, or a published method.
+    """
+
+    treebank: Files
+    source: Files = ()
+    target: Files = ()
+    text: Files = ()
+    method: str = "default"
+    column: Column = "upos"
+
+    def files(self) -> list[str]:
+        return [*self.treebank, *self.source, *self.target, *self.text]

@@ -1,0 +1,1 @@
+"""Scores of taggers and aligners against gold data."""

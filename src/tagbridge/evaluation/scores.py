@@ -1,0 +1,140 @@
+"""A tagger's accuracy. Every breakdown comes from one table of counts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tagbridge.model import Model
+from tagbridge.runtime.arrays import Floats, Ints
+from tagbridge.text.segmented import Treebank
+from tagbridge.text.tagset import UNTAGGED, TagSet
+
+RESAMPLES = 1000
+
+
+def percent(part: float, whole: float) -> float | None:
+    """None where there is nothing to score."""
+    return 100 * float(part) / float(whole) if whole else None
+
+
+class TagScore(NamedTuple):
+    words: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+class Confusion(NamedTuple):
+    gold: str
+    predicted: str
+    words: int
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """`counts[is known, gold tag, predicted tag]`, and each sentence's right and scored words.
+
+    Accuracies are percentages.
+    """
+
+    tags: TagSet
+    counts: Ints
+    by_sentence: Ints
+    overlapping_sentences: int
+    seed: int
+
+    @property
+    def words(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def unknown_words(self) -> int:
+        return int(self.counts[0].sum())
+
+    @property
+    def accuracy(self) -> float:
+        return 100 * float(np.trace(self.confusion_matrix)) / self.words
+
+    @property
+    def known_accuracy(self) -> float | None:
+        return percent(np.trace(self.counts[1]), self.counts[1].sum())
+
+    @property
+    def unknown_accuracy(self) -> float | None:
+        return percent(np.trace(self.counts[0]), self.counts[0].sum())
+
+    @property
+    def confusion_matrix(self) -> Ints:
+        matrix: Ints = self.counts.sum(axis=0)
+        return matrix
+
+    @cached_property
+    def interval(self) -> tuple[float, float]:
+        """The 95% bootstrap interval of the accuracy, resampling whole sentences."""
+        low, high = np.percentile(resampled_accuracies(self.by_sentence, self.seed), [2.5, 97.5])
+        return float(low), float(high)
+
+    @property
+    def per_tag(self) -> dict[str, TagScore]:
+        matrix = self.confusion_matrix
+        totals = zip(self.tags, matrix.diagonal(), matrix.sum(1), matrix.sum(0), strict=True)
+        return {
+            tag: TagScore(
+                int(gold),
+                percent(right, given),
+                percent(right, gold),
+                percent(2 * right, gold + given),
+            )
+            for tag, right, gold, given in totals
+            if gold or given
+        }
+
+    @property
+    def confusions(self) -> list[Confusion]:
+        """Every kind of error, commonest first."""
+        matrix = self.confusion_matrix
+        errors = [
+            Confusion(self.tags[gold], self.tags[given], int(matrix[gold, given]))
+            for gold, given in np.argwhere(matrix)
+            if gold != given
+        ]
+        return sorted(errors, key=lambda error: -error.words)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "accuracy": self.accuracy,
+            "interval": list(self.interval),
+            "words": self.words,
+            "sentences": len(self.by_sentence),
+            "known": {"accuracy": self.known_accuracy, "words": self.words - self.unknown_words},
+            "unknown": {"accuracy": self.unknown_accuracy, "words": self.unknown_words},
+            "overlapping_sentences": self.overlapping_sentences,
+            "per_tag": {tag: score._asdict() for tag, score in self.per_tag.items()},
+            "confusions": [confusion._asdict() for confusion in self.confusions],
+        }
+
+
+def resampled_accuracies(by_sentence: Ints, seed: int) -> Floats:
+    """The accuracy on each of many resamplings of rows of (right words, scored words)."""
+    # Sentences with the same two counts are drawn as one kind, so a large file costs no more.
+    kinds, uses = np.unique(by_sentence, axis=0, return_counts=True)
+    drawn = np.random.default_rng(seed).multinomial(uses.sum(), uses / uses.sum(), RESAMPLES)
+    right, scored = (drawn @ kinds).T
+    accuracies: Floats = 100 * right / scored
+    return accuracies
+
+
+def score(model: Model, gold: Treebank, seed: int = 0) -> Scores:
+    """Tag the gold words and compare. Words without a gold tag are not scored."""
+    tags = tuple(sorted({*model.tags, *gold.tags}))
+    scored = gold.labels != UNTAGGED
+    wanted = np.searchsorted(tags, gold.tags)[gold.labels[scored]]
+    given = np.searchsorted(tags, model.tags)[model.tagger.predict(gold.corpus)[scored]]
+    counts = np.zeros((2, len(tags), len(tags)), np.int64)
+    np.add.at(counts, (model.seen.has_words(gold.corpus)[scored].astype(int), wanted, given), 1)
+    sentences = gold.corpus.sentence_of[scored]
+    by_sentence = np.column_stack([np.bincount(sentences, wanted == given), np.bincount(sentences)])
+    by_sentence = by_sentence[by_sentence[:, 1] > 0].astype(np.int64)
+    return Scores(tags, counts, by_sentence, int(model.seen.has_sentences(gold.text).sum()), seed)

@@ -1,0 +1,61 @@
+"""Raw text with its new tags, and the formats in which it is written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tagbridge.formats.columns import format_columns
+from tagbridge.formats.conllu import confidence_notes, format_conllu
+from tagbridge.formats.output import write_text
+from tagbridge.formats.textfile import PathLike
+from tagbridge.runtime.arrays import Floats, Ints
+from tagbridge.text.segmented import Segmented
+from tagbridge.text.tagset import Column, TagSet
+
+OutputFormat = Literal["conllu", "columns"]
+
+
+class TaggedWord(NamedTuple):
+    word: str
+    tag: str
+    confidence: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class TaggedText:
+    """`written` has the text of each sentence, and sentences are numbered from `first_number`."""
+
+    text: Segmented
+    written: Sequence[str]
+    tags: TagSet
+    labels: Ints
+    column: Column
+    confidences: Floats | None = None
+    first_number: int = 1
+
+    def word_tags(self) -> list[str]:
+        tags: list[str] = np.array(self.tags, object)[self.labels].tolist()
+        return tags
+
+    def sentences(self) -> list[list[TaggedWord]]:
+        corpus = self.text.corpus
+        sure = [None] * corpus.word_count if self.confidences is None else self.confidences.tolist()
+        words = list(map(TaggedWord, corpus.words(), self.word_tags(), sure))
+        return [words[start:stop] for start, stop in pairwise(corpus.offsets.tolist())]
+
+    def formatted(self, format: OutputFormat = "conllu") -> str:
+        notes = None if self.confidences is None else confidence_notes(self.confidences)
+        if format == "columns":
+            figures = [[note.partition("=")[2] for note in notes]] if notes else []
+            return format_columns(self.text.corpus, self.word_tags(), *figures)
+        comments = [
+            f"# sent_id = {number}\n# text = {written}\n"
+            for number, written in enumerate(self.written, self.first_number)
+        ]
+        return format_conllu(self.text, self.tags, self.labels, self.column, comments, notes)
+
+    def save(self, path: PathLike, format: OutputFormat = "conllu") -> None:
+        write_text(path, [self.formatted(format)])

@@ -1,0 +1,1 @@
+"""From links and source tags to evidence about target words."""

@@ -1,0 +1,1 @@
+"""Taggers. Each learns from evidence, and all keep one contract."""

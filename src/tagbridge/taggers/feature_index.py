@@ -1,0 +1,136 @@
+"""From features to rows of weights. Row zero stands for every feature that has no weights."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tagbridge.runtime.arrays import Hashes, Ints
+from tagbridge.runtime.jit import kernel
+from tagbridge.taggers.features import Features
+from tagbridge.text.corpus import Corpus
+
+REACH = 2
+WINDOW = 2 * REACH + 1
+
+_PRIME = np.uint64(0xD6E8FEB86659FD93)
+_HALF = np.uint64(32)
+
+
+@dataclass(frozen=True, eq=False)
+class Described:
+    """A text in terms of features. The last type stands for what lies beyond a sentence's ends."""
+
+    ids: Ints
+    offsets: Ints
+    attributes: Hashes
+    singles: Ints
+    pairs: Ints
+
+    @classmethod
+    def of(cls, corpus: Corpus, features: Features) -> "Described":
+        ids, attributes = features.describe(corpus)
+        attributes = np.vstack([attributes, np.ones((1, attributes.shape[1]), np.uint64)])
+        singles = np.array(features.singles, np.int64).reshape(-1, 2)
+        pairs = np.array(features.pairs, np.int64).reshape(-1, 4)
+        return cls(ids, corpus.offsets, attributes, singles, pairs)
+
+    @cached_property
+    def slots(self) -> Ints:
+        """The place in the window that each single template reads."""
+        return self.singles[:, 1] + REACH
+
+    def windows(self, first: int, end: int) -> Ints:
+        """The types around each word of some sentences."""
+        return _windows(self.ids, self.offsets[first : end + 1], len(self.attributes) - 1)
+
+    def single_keys(self) -> Hashes:
+        """A key for each type and single template."""
+        return _single_keys(self.attributes, self.singles)
+
+    def pair_keys(self, windows: Ints) -> Hashes:
+        """A key for each word and pair template."""
+        return _pair_keys(self.attributes, self.pairs, windows)
+
+
+class KeyTable:
+    """A hash table that numbers distinct keys from one, in order of first use."""
+
+    def __init__(self, keys: Hashes) -> None:
+        self._slots = np.zeros(1 << (2 * len(keys) + 1).bit_length(), np.int32)
+        self.rows, self.keys = _insert(keys, self._slots)
+
+    def find(self, keys: Hashes) -> Ints:
+        return _find(keys.ravel(), self._slots, self.keys).reshape(keys.shape)
+
+
+@kernel
+def _mixed(first: np.uint64, second: np.uint64) -> np.uint64:
+    """Zero if either is zero."""
+    if first == 0 or second == 0:
+        return np.uint64(0)
+    mixed = (first * _PRIME + second) * _PRIME
+    return mixed ^ (mixed >> _HALF)
+
+
+@kernel
+def _windows(ids: Ints, offsets: Ints, beyond: int) -> Ints:
+    windows = np.empty((offsets[-1] - offsets[0], WINDOW), np.int32)
+    for sentence in range(len(offsets) - 1):
+        start, end = offsets[sentence], offsets[sentence + 1]
+        for word in range(start, end):
+            for slot in range(WINDOW):
+                other = word + slot - REACH
+                windows[word - offsets[0], slot] = ids[other] if start <= other < end else beyond
+    return windows
+
+
+@kernel
+def _single_keys(attributes: Hashes, singles: Ints) -> Hashes:
+    keys = np.empty((len(attributes), len(singles)), np.uint64)
+    for kind in range(len(attributes)):
+        for k in range(len(singles)):
+            keys[kind, k] = _mixed(attributes[kind, singles[k, 0]], np.uint64(k + 1))
+    return keys
+
+
+@kernel
+def _pair_keys(attributes: Hashes, pairs: Ints, windows: Ints) -> Hashes:
+    keys = np.empty((len(windows), len(pairs)), np.uint64)
+    for word in range(len(windows)):
+        for k in range(len(pairs)):
+            first = attributes[windows[word, pairs[k, 1] + REACH], pairs[k, 0]]
+            second = attributes[windows[word, pairs[k, 3] + REACH], pairs[k, 2]]
+            keys[word, k] = _mixed(_mixed(first, np.uint64(k + 1)), second)
+    return keys
+
+
+@kernel
+def _slot(key: np.uint64, slots: Ints, known: Hashes) -> int:
+    """Where a key is, or else the empty slot where it belongs."""
+    slot = int(np.int64(key >> np.uint64(1))) & (len(slots) - 1)
+    while slots[slot] and known[slots[slot]] != key:
+        slot = (slot + 1) & (len(slots) - 1)
+    return slot
+
+
+@kernel
+def _insert(keys: Hashes, slots: Ints) -> tuple[Ints, Hashes]:
+    rows, known = np.zeros(len(keys), np.int32), np.zeros(len(keys) + 1, np.uint64)
+    count = 1
+    for index, key in enumerate(keys):
+        if key:
+            slot = _slot(key, slots, known)
+            if not slots[slot]:
+                slots[slot], known[count] = count, key
+                count += 1
+            rows[index] = slots[slot]
+    return rows, known[:count].copy()
+
+
+@kernel
+def _find(keys: Hashes, slots: Ints, known: Hashes) -> Ints:
+    rows = np.empty(len(keys), np.int32)
+    for index, key in enumerate(keys):
+        rows[index] = slots[_slot(key, slots, known)]
+    return rows

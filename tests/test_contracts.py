@@ -1,0 +1,68 @@
+"""What holds for every tagger, aligner and method."""
+
+import numpy as np
+import pytest
+
+import tagbridge
+from tagbridge.aligners.contract import ALIGNERS
+from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
+from tagbridge.methods.contract import METHODS
+from tagbridge.taggers.contract import TAGGERS
+from tagbridge.text.corpus import Corpus
+
+SENTENCES = [["The", "dog", "sleeps", "."], [], ["Zebras", "glorp", "7", "\U0001f600"], ["a"] * 300]
+
+
+def saved_bytes(model, path):
+    model.save(path)
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize("name", TAGGERS)
+def test_tagger(name, tmp_path):
+    model = tagbridge.train(TREEBANK, tagger=name, threads=1)
+    other = tagbridge.train(TREEBANK, tagger=name, threads=3)
+    assert saved_bytes(model, tmp_path / "a") == saved_bytes(other, tmp_path / "b")
+    loaded = tagbridge.load(tmp_path / "a")
+    together = model.tag_sents(SENTENCES)
+    assert [[word for word, _ in sentence] for sentence in together] == SENTENCES
+    assert [loaded.tag(sentence) for sentence in SENTENCES] == together
+    assert loaded.tag_sents([]) == []
+    corpus = Corpus.from_sentences(SENTENCES)
+    probabilities = model.tagger.probabilities(corpus)
+    assert probabilities.shape == (corpus.word_count, len(model.tags))
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1, atol=1e-3)
+    np.testing.assert_array_equal(loaded.tagger.probabilities(corpus), probabilities)
+    with pytest.warns(tagbridge.InputWarning, match="were in the training text"):
+        assert tagbridge.evaluate(loaded, TREEBANK).accuracy > 80
+
+
+@pytest.mark.parametrize("name", ALIGNERS)
+def test_aligner(name, tmp_path, write):
+    first = tagbridge.align(SOURCE, TARGET, aligner=name, threads=1)
+    second = tagbridge.align(SOURCE, TARGET, aligner=name, threads=3)
+    assert saved_bytes(first.model, tmp_path / "a") == saved_bytes(second.model, tmp_path / "b")
+    assert {(0, 0), (1, 1), (4, 4)} <= set(first.links()[1])
+    assert all(0 < chance < 1.001 for pair in first.probabilities() for chance in pair)
+    # Other pairs, in another order and beside unknown words, change nothing.
+    source, target = (
+        write(path.name, "\n".join([new, *reversed(path.read_text("utf-8").splitlines()[:9])]))
+        for path, new in ((SOURCE, "Zebras glorp the dog"), (TARGET, "Cebras glorpan el perro"))
+    )
+    again = tagbridge.align(source, target, model=tmp_path / "a")
+    assert again.links()[:0:-1] == first.links()[:9]
+    assert again.probabilities()[:0:-1] == first.probabilities()[:9]
+    assert (3, 3) in again.links()[0]
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_method(name, tmp_path):
+    one, three = (
+        tagbridge.induce(TREEBANK, SOURCE, TARGET, method=name, threads=threads)
+        for threads in (1, 3)
+    )
+    assert saved_bytes(one, tmp_path / "a") == saved_bytes(three, tmp_path / "b")
+    assert tagbridge.evaluate(tmp_path / "a", GOLD).accuracy > 55
+    projected = tagbridge.project(TREEBANK, SOURCE, TARGET, method=name).sentences()
+    assert [word for word, _, _ in projected[1]] == ["El", "niño", "come", "una", "manzana", "."]
+    assert all(0 < word.confidence < 1.001 for sentence in projected for word in sentence)
