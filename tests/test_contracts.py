@@ -18,7 +18,7 @@ def saved_bytes(model, path):
     return path.read_bytes()
 
 
-@pytest.mark.parametrize("name", TAGGERS)
+@pytest.mark.parametrize("name", list(TAGGERS))
 def test_tagger(name, tmp_path):
     model = tagbridge.train(TREEBANK, tagger=name, threads=1)
     other = tagbridge.train(TREEBANK, tagger=name, threads=3)
@@ -37,7 +37,7 @@ def test_tagger(name, tmp_path):
         assert tagbridge.evaluate(loaded, TREEBANK).accuracy > 80
 
 
-@pytest.mark.parametrize("name", ALIGNERS)
+@pytest.mark.parametrize("name", list(ALIGNERS))
 def test_aligner(name, tmp_path, write):
     first = tagbridge.align(SOURCE, TARGET, aligner=name, threads=1)
     second = tagbridge.align(SOURCE, TARGET, aligner=name, threads=3)
@@ -55,7 +55,7 @@ def test_aligner(name, tmp_path, write):
     assert (3, 3) in again.links()[0]
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", list(METHODS))
 def test_method(name, tmp_path):
     one, three = (
         tagbridge.induce(TREEBANK, SOURCE, TARGET, method=name, threads=threads)

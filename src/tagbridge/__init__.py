@@ -19,7 +19,19 @@ if TYPE_CHECKING:
     from tagbridge.model import Model as Model
     from tagbridge.model import load as load
 
-_VERBS = ("align", "demo", "evaluate", "induce", "project", "tag", "train")
+_VERBS = (
+    "affixes",
+    "align",
+    "analyze",
+    "compare",
+    "demo",
+    "evaluate",
+    "induce",
+    "project",
+    "review",
+    "tag",
+    "train",
+)
 _HOMES = {verb: f"api.{verb}" for verb in _VERBS} | {"Model": "model", "load": "model"}
 
 

@@ -104,7 +104,7 @@ def load(path: PathLike) -> Model:
     state = load_state(path, _KIND)
     name, tagger = state.part("tagger")
     return Model(
-        TAGGERS[name].from_state(tagger),
+        TAGGERS.stored(name).from_state(tagger),
         Tokenizer.from_json(state.values["tokenizer"]),
         state.values["column"],
         Seen(state.arrays["seen.words"], state.arrays["seen.sentences"]),

@@ -63,7 +63,7 @@ class Bitext:
         parts = chunks(cells_by_type, 4 * CELLS_PER_CHUNK)
         pairs = np.empty(offsets[-1], np.int32)
         arguments = (*words, *rows, pairs)
-        found = list(ordered_map(lambda part: _number_pairs(*part, *arguments), parts))
+        found = list(ordered_map(lambda part: _number_pairs(part[0], part[1], *arguments), parts))
         first_pair = offsets_of(np.concatenate([np.zeros(0, np.int64), *(n for n, _ in found)]))
         pair_target = np.concatenate([np.zeros(0, np.int32), *(types for _, types in found)])
         return Cells(offsets, pairs, first_pair, pair_target)

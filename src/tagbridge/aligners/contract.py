@@ -30,5 +30,7 @@ ALIGNERS: Registry[type[Aligner]] = Registry(
     "aligner",
     {
         "hmm": "tagbridge.aligners.hmm:HmmAligner",
+        "fast-align": "tagbridge.aligners.fast_align:FastAligner",
+        "ibm3": "tagbridge.aligners.ibm3:Ibm3Aligner",
     },
 )

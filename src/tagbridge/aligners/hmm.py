@@ -103,7 +103,7 @@ class HmmAligner:
         source = self.source.side(bitext.source, scorer.source_numbers)
         target = self.target.side(bitext.target, scorer.target_numbers)
         arguments = (*index, source, target, self.jumps, use_jumps, THRESHOLD)
-        return ordered_map(lambda part: expect(*part, *arguments), cells.chunks())
+        return ordered_map(lambda part: expect(part[0], part[1], *arguments), cells.chunks())
 
     def _improved(self, bitext: Bitext, scorer: PairScorer, use_jumps: bool) -> Self:
         """One round of expectation and maximisation."""

@@ -102,7 +102,7 @@ class PairScorer:
         words = (members, order, source, target, self.target_numbers, rows, counts)
         scored = (pairs, self.cells.pair_target, self.likeness, level == 0, backoff, self.scores)
         arguments = (*words, *scored)
-        run_all(lambda part: _refine(*part, *arguments), chunks(work, PAIRS_PER_CHUNK))
+        run_all(lambda part: _refine(part[0], part[1], *arguments), chunks(work, PAIRS_PER_CHUNK))
 
 
 class _Level(NamedTuple):

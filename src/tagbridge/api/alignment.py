@@ -35,7 +35,7 @@ class AlignerModel:
         state = load_state(path, _KIND)
         name, aligner = state.part("aligner")
         tokenizers = [Tokenizer.from_json(each) for each in state.values["tokenizers"]]
-        return cls(ALIGNERS[name].from_state(aligner), tokenizers)
+        return cls(ALIGNERS.stored(name).from_state(aligner), tokenizers)
 
 
 @dataclass(frozen=True, eq=False)

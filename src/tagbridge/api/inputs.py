@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tagbridge.api.arguments import ModelLike, Paths
-from tagbridge.formats.textfile import DEFAULT_ENCODING
+from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike
 from tagbridge.text.tagset import Column
 
 
@@ -12,14 +12,21 @@ from tagbridge.text.tagset import Column
 class Inputs:
     """`treebank`, `source` and `target` run in step, and one given once serves all.
 
-    A treebank may also be a model, or the file of one. `text` is untagged target text.
+    A treebank may also be a model, or the file of one. `text` is untagged target text, `gold` a
+    little tagged target text, and `dictionary` a review sheet or word list. `relay` holds the same
+    text in languages with no treebank, which are tagged first and then vote too.
     """
 
     treebank: ModelLike | Sequence[ModelLike]
     source: Paths = ()
     target: Paths = ()
     text: Paths = ()
+    relay: Paths = ()
+    dictionary: Paths = ()
+    gold: Paths = ()
     method: str = "default"
+    tagger: str | None = None
+    vectors: PathLike | None = None
     column: Column = "upos"
     pretokenized: bool = False
     encoding: str = DEFAULT_ENCODING

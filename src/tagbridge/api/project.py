@@ -1,10 +1,9 @@
 """Tag the target side of parallel text."""
 
 from tagbridge.api.arguments import takes
+from tagbridge.api.induce import run_method
 from tagbridge.api.inputs import Inputs
-from tagbridge.api.preparation import prepare
 from tagbridge.formats.tagged import TaggedText
-from tagbridge.methods.contract import METHODS
 from tagbridge.runtime.arrays import normalized
 from tagbridge.runtime.threads import use_threads
 
@@ -16,11 +15,9 @@ def project(inputs: Inputs) -> TaggedText:
     A word's projected votes are weighed with the opinion of the tagger that all the votes train,
     which also fills the gaps where nothing was projected.
     """
-    method = METHODS[inputs.method]
+    prepared, induced = run_method(inputs)
+    tags = induced.tagger.tags
     with use_threads(inputs.threads):
-        prepared = prepare(inputs)
-        induced = method(prepared.task)
-        tags = induced.tagger.tags
         beliefs = induced.tagger.probabilities(prepared.task.target)
     if induced.projected is not None:
         beliefs = normalized((beliefs + 1e-6) * induced.projected.weights_over(tags))

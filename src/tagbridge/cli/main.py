@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Sequence
-from pkgutil import resolve_name
 from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
@@ -12,7 +11,19 @@ from tagbridge.cli.messages import reporting, say
 from tagbridge.errors import InputError, UsageError
 from tagbridge.version import __version__
 
-COMMANDS = ("demo", "induce", "tag", "evaluate", "train", "align", "project")
+COMMANDS = (
+    "demo",
+    "induce",
+    "tag",
+    "evaluate",
+    "review",
+    "train",
+    "align",
+    "project",
+    "analyze",
+    "compare",
+    "affixes",
+)
 
 BAD_INPUT, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
@@ -27,8 +38,7 @@ def build_app() -> App:
         suppress_keyboard_interrupt=False,
     )
     for place, name in enumerate(COMMANDS):
-        command = resolve_name(f"tagbridge.cli.{name}:{name}")
-        app.command(command, sort_key=place)
+        app.command(f"tagbridge.cli.{name}:{name}", name=name, sort_key=place)
     return app
 
 

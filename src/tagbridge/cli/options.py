@@ -56,16 +56,32 @@ class Inputs:
         Its translation, line for line.
     text
         More text in the target language, untagged.
+    relay
+        The same text in another language with no treebank. It is tagged first, then votes too.
+    dictionary
+        Target words with their tags: a filled-in sheet from `review`, or any word list.
+    gold
+        A little tagged text in the target language.
     method
-        The default, or a published method.
+        default, or a published method: huck, yarowsky-ngai, das-petrov, agic or mishra.
+    tagger
+        With --method huck, the kind of tagger to train in place of the BLSTM.
+    vectors
+        With --method huck, word vectors in fastText's or word2vec's text format.
     """
 
     treebank: Files
     source: Files = ()
     target: Files = ()
     text: Files = ()
+    relay: Files = ()
+    dictionary: Files = ()
+    gold: Files = ()
     method: str = "default"
+    tagger: str | None = None
+    vectors: str | None = None
     column: Column = "upos"
 
-    def files(self) -> list[str]:
-        return [*self.treebank, *self.source, *self.target, *self.text]
+    def files(self) -> list[str | None]:
+        texts = [*self.source, *self.target, *self.text, *self.relay]
+        return [*self.treebank, *texts, *self.dictionary, *self.gold, self.vectors]

@@ -8,6 +8,7 @@ import numpy as np
 
 from tagbridge.aligners.bitext import Bitext
 from tagbridge.aligners.links import Links
+from tagbridge.formats.textfile import PathLike
 from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.runtime.registry import Registry
 from tagbridge.taggers.contract import Tagger
@@ -52,12 +53,18 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """`target` holds every line of every target document once; `text` is more untagged text."""
+    """`target` holds every line of every target document once; `text` is more untagged text.
+
+    `tagger` names a kind of tagger to train in place of the method's own, and `vectors` a file
+    of word vectors for it.
+    """
 
     target: Corpus
     sources: list[Source]
     text: Corpus | None = None
     seed: int = 0
+    tagger: str | None = None
+    vectors: PathLike | None = None
 
     @cached_property
     def tags(self) -> TagSet:
@@ -83,5 +90,10 @@ METHODS: Registry[Method] = Registry(
     "method",
     {
         "default": "tagbridge.methods.default:induce",
+        "huck": "tagbridge.methods.huck:induce",
+        "yarowsky-ngai": "tagbridge.methods.yarowsky_ngai:induce",
+        "das-petrov": "tagbridge.methods.das_petrov:induce",
+        "agic": "tagbridge.methods.agic:induce",
+        "mishra": "tagbridge.methods.mishra:induce",
     },
 )

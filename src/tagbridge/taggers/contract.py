@@ -37,5 +37,9 @@ TAGGERS: Registry[type[Tagger]] = Registry(
     "tagger",
     {
         "crf": "tagbridge.taggers.crf:CrfTagger",
+        "hmm": "tagbridge.taggers.hmm:HmmTagger",
+    },
+    internal={
+        "feature-hmm": "tagbridge.taggers.feature_hmm:FeatureHmmTagger",
     },
 )

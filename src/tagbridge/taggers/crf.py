@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagbridge.formats.modelfile import State
-from tagbridge.runtime.arrays import Floats, Hashes, Ints, chunks
+from tagbridge.runtime.arrays import Flags, Floats, Hashes, Ints, chunks
 from tagbridge.runtime.lanes import padded
 from tagbridge.runtime.progress import track
 from tagbridge.runtime.threads import ordered_map
@@ -74,7 +74,7 @@ class CrfTagger:
             order = random.permutation(len(evidence.corpus))
             noise = random.integers(1, 1 << 63, dtype=np.uint64)
             chain.train_epoch(order, examples, model, training.rate, training.dropout, noise)
-        kept = np.abs(model.weights).max(axis=1) > SMALLEST_WEIGHT
+        kept: Flags = np.abs(model.weights).max(axis=1) > SMALLEST_WEIGHT
         kept[0] = True
         weights = model.weights[kept, :tags].astype(np.float16)
         return cls(evidence.tags, features, keys[kept], weights, model.transitions)
@@ -130,7 +130,7 @@ class CrfTagger:
     def from_state(cls, state: State) -> Self:
         name, part = state.part("features")
         keys, weights, transitions = (state.arrays[k] for k in ("keys", "weights", "transitions"))
-        features = FEATURES[name].from_state(part)
+        features = FEATURES.stored(name).from_state(part)
         return cls(tuple(state.values["tags"]), features, keys, weights, transitions)
 
 

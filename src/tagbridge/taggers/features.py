@@ -41,6 +41,7 @@ FEATURES: Registry[type[Features]] = Registry(
     "feature set",
     {
         "standard": "tagbridge.taggers.features:StandardFeatures",
+        "affixes": "tagbridge.taggers.affix_features:AffixFeatures",
     },
 )
 
