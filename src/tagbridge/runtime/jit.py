@@ -19,3 +19,8 @@ def kernel(function: Function) -> Function:
         return cast(Function, njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:  # neither the install nor the user's cache folder is writable
         return cast(Function, njit(**_OPTIONS)(function))
+
+
+def inner(function: Function) -> Function:
+    """Like `kernel`, for a part of one that makes no arrays and so need not count references."""
+    return cast(Function, njit(_nrt=False, forceinline=True, **_OPTIONS)(function))

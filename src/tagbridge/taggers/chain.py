@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagbridge.runtime.arrays import Flags, Floats, Ints
-from tagbridge.runtime.jit import kernel
+from tagbridge.runtime.jit import inner, kernel
 from tagbridge.runtime.lanes import WIDTH, Lanes, largest, load, maximum, splat, store, total
 
 IMPOSSIBLE = np.float32(-1e30)
@@ -17,7 +17,7 @@ IMPOSSIBLE = np.float32(-1e30)
 SETTLED = 1e-4
 
 
-@kernel
+@inner
 def _exp(power: Lanes) -> Lanes:
     """Within 1 in 1,000, and never below exp(-25), so that no path's weight underflows."""
     small = maximum(power, splat(-25)) * (1 / 128)
@@ -27,7 +27,7 @@ def _exp(power: Lanes) -> Lanes:
     return result
 
 
-@kernel
+@inner
 def _exponentiate(scores: Floats, rows: int, tags: int, potentials: Floats) -> None:
     """Exponentiate each row, relative to its largest. The padding becomes zero."""
     for row in range(rows):
@@ -36,13 +36,18 @@ def _exponentiate(scores: Floats, rows: int, tags: int, potentials: Floats) -> N
             best = max(best, scores[row, tag])
         for column in range(0, scores.shape[1], WIDTH):
             store(potentials, row, column, _exp(load(scores, row, column) - best))
-        potentials[row, tags:] = 0
+        for column in range(tags, scores.shape[1]):
+            potentials[row, column] = 0
 
 
-@kernel
+@inner
 def _moves(transitions: Floats, moves: Floats, moves_back: Floats) -> None:
     """Exponentiate the transitions, and lay them out in both directions."""
-    tags, best = len(transitions), transitions.max()
+    tags, top = len(transitions), splat(0)
+    for before in range(tags):
+        for column in range(0, transitions.shape[1], WIDTH):
+            top = maximum(load(transitions, before, column), top)
+    best = largest(top)
     for before in range(tags):
         for column in range(0, transitions.shape[1], WIDTH):
             store(moves, before, column, _exp(load(transitions, before, column) - best))
@@ -51,7 +56,7 @@ def _moves(transitions: Floats, moves: Floats, moves_back: Floats) -> None:
             moves_back[tag, before] = moves[before, tag]
 
 
-@kernel
+@inner
 def _step(vectors: Floats, row: int, matrix: Floats, column: int) -> Lanes:
     even, odd = splat(0), splat(0)
     for tag in range(0, len(matrix) - 1, 2):
@@ -62,7 +67,7 @@ def _step(vectors: Floats, row: int, matrix: Floats, column: int) -> Lanes:
     return even + odd
 
 
-@kernel
+@inner
 def _forward_backward(
     words: int,
     potentials: Floats,
@@ -75,7 +80,6 @@ def _forward_backward(
     """Tags `a`, `b` at `word - 1`, `word` have the chance `alpha[word - 1, a] * moves[a, b]`
     times `ahead[word, b]`."""
     width = potentials.shape[1]
-    scales = np.empty(words, np.float32)
     for word in range(words):
         mass = splat(0)
         for column in range(0, width, WIDTH):
@@ -83,14 +87,15 @@ def _forward_backward(
             weighted = arrive * load(potentials, word, column)
             store(alpha, word, column, weighted)
             mass += weighted
-        scales[word] = np.float32(1) / total(mass)
+        scale = np.float32(1) / total(mass)
         for column in range(0, width, WIDTH):
-            store(alpha, word, column, load(alpha, word, column) * scales[word])
+            store(alpha, word, column, load(alpha, word, column) * scale)
+            store(ahead, word, column, load(potentials, word, column) * scale)
     for word in range(words - 1, -1, -1):
         for column in range(0, width, WIDTH):
             beta = _step(ahead, word + 1, moves_back, column) if word < words - 1 else splat(1)
             store(marginals, word, column, beta * load(alpha, word, column))
-            store(ahead, word, column, beta * load(potentials, word, column) * scales[word])
+            store(ahead, word, column, beta * load(ahead, word, column))
 
 
 @kernel
@@ -186,7 +191,7 @@ class Parameters(NamedTuple):
     transition_squares: Floats
 
 
-@kernel
+@inner
 def gradient(
     words: int,
     scores: Floats,
@@ -232,7 +237,7 @@ def gradient(
             store(move_gradient, before, column, (held - expected) * load(moves, before, column))
 
 
-@kernel
+@inner
 def _squared(matrix: Floats, row: int) -> np.float32:
     squares = splat(0)
     for column in range(0, matrix.shape[1], WIDTH):
@@ -240,7 +245,7 @@ def _squared(matrix: Floats, row: int) -> np.float32:
     return np.float32(total(squares))
 
 
-@kernel
+@inner
 def _random(state: np.uint64) -> np.uint64:
     state ^= state << np.uint64(13)
     state ^= state >> np.uint64(7)

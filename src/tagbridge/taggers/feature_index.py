@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tagbridge.runtime.arrays import Hashes, Ints
-from tagbridge.runtime.jit import kernel
+from tagbridge.runtime.jit import inner, kernel
 from tagbridge.taggers.features import Features
 from tagbridge.text.corpus import Corpus
 
@@ -64,7 +64,7 @@ class KeyTable:
         return _find(keys.ravel(), self._slots, self.keys).reshape(keys.shape)
 
 
-@kernel
+@inner
 def _mixed(first: np.uint64, second: np.uint64) -> np.uint64:
     """Zero if either is zero."""
     if first == 0 or second == 0:
@@ -105,7 +105,7 @@ def _pair_keys(attributes: Hashes, pairs: Ints, windows: Ints) -> Hashes:
     return keys
 
 
-@kernel
+@inner
 def _slot(key: np.uint64, slots: Ints, known: Hashes) -> int:
     """Where a key is, or else the empty slot where it belongs."""
     slot = int(np.int64(key >> np.uint64(1))) & (len(slots) - 1)
