@@ -52,7 +52,7 @@ class HmmTagger(MarkovTagger):
         first_step = np.arange(len(rows) + 1) * rows.shape[1]
         steps = csr_array((shares.ravel(), rows.ravel(), first_step), (len(rows), len(keys)))
         counts = (steps.T @ csr_array(by_type)).tocsr()
-        transitions = normalized(_bigrams(sequences) + np.append(prior, prior.mean()))
+        transitions = normalized(tag_bigrams(sequences) + np.append(prior, prior.mean()))
         table = (counts.data, counts.indices, counts.indptr)
         return cls(lexical.tags, np.log(transitions), prior, keys, *table)
 
@@ -75,7 +75,7 @@ def _steps(words: list[str]) -> Hashes:
     return keyed(np.column_stack([shapes, suffixes, word_hashes(lower), word_hashes(words)]))
 
 
-def _bigrams(evidence: Evidence) -> Floats:
+def tag_bigrams(evidence: Evidence) -> Floats:
     """How often each tag follows each; two words count as much as the lighter of them."""
     edges = np.unique(evidence.corpus.offsets)
     beliefs = np.insert(

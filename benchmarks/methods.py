@@ -1,0 +1,153 @@
+"""Accuracy of methods, and of direct projection across the same links, on some suites.
+
+Each task is read and aligned once, and each source tagger trained once. A cell gives accuracy and
+the CPU seconds of the method itself.
+"""
+
+import argparse
+import time
+import warnings
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+import tagbridge
+from benchmarks import data
+from tagbridge.aligners.links import Links
+from tagbridge.api.inputs import Inputs
+from tagbridge.api.preparation import Prepared, prepare
+from tagbridge.api.relay import with_relays
+from tagbridge.evaluation.scores import score
+from tagbridge.formats.textfile import TextFile
+from tagbridge.formats.treebank import read_treebank
+from tagbridge.methods import das_petrov
+from tagbridge.methods.contract import METHODS, Induced, Task
+from tagbridge.methods.yarowsky_ngai import Projection
+from tagbridge.model import Model, Seen
+from tagbridge.projection.direct import copy_tags
+from tagbridge.projection.graph import context_features
+from tagbridge.runtime.threads import use_threads
+from tagbridge.taggers.affix_features import AffixFeatures
+from tagbridge.taggers.crf import CrfTagger
+from tagbridge.taggers.hmm import HmmTagger
+from tagbridge.text.evidence import Evidence
+from tagbridge.text.segmented import Treebank
+
+
+def _copied(task: Task, links: Links) -> Evidence:
+    labels = copy_tags(links, task.sources[0].labels(task.tags))
+    return Evidence.from_labels(links.bitext.target, task.tags, labels)
+
+
+def direct_model_3(task: Task) -> Induced:
+    projection = Projection.of(task)
+    evidence = Evidence.from_labels(projection.text, task.tags, projection.tags.labels)
+    return Induced(HmmTagger.fit(evidence, task.seed))
+
+
+def direct_confident(task: Task) -> Induced:
+    evidence = _copied(task, das_petrov.confident(task.sources[0].links))
+    return Induced(HmmTagger.fit(evidence, task.seed))
+
+
+def no_graph(task: Task) -> Induced:
+    vertex_of, _ = context_features(task.untagged.folded)
+    seeds = das_petrov.from_source_vertices(task, vertex_of)
+    return das_petrov.through_dictionary(task, vertex_of, seeds)
+
+
+def direct(task: Task) -> Induced:
+    return Induced(CrfTagger.fit(_copied(task, task.sources[0].links), task.seed))
+
+
+def direct_affixes(task: Task) -> Induced:
+    evidence = _copied(task, task.sources[0].links)
+    return Induced(CrfTagger.fit(evidence, task.seed, features=AffixFeatures()))
+
+
+BASELINES = {
+    "direct-ibm3": direct_model_3,
+    "direct-confident": direct_confident,
+    "no-graph": no_graph,
+    "direct": direct,
+    "direct-affixes": direct_affixes,
+}
+CLASSIC = (
+    *("yarowsky-ngai", "direct-ibm3", "das-petrov", "direct-confident"),
+    *("agic", "mishra", "direct-affixes"),
+)
+
+
+@cache
+def source_language(treebank: Path) -> tuple[Model, Treebank]:
+    return tagbridge.train(treebank), read_treebank(TextFile(treebank))
+
+
+def prepared_task(task: data.Task, voters: list[str], relays: list[str]) -> Prepared:
+    """A voter or relay is a language with a Bible; the target itself is never one."""
+    voters, relays = ([code for code in each if code != task.target] for each in (voters, relays))
+    files = task.inputs()
+    treebanks = [
+        task.treebank,
+        *(data.DATA / f"treebanks/{code}.train.conllu.gz" for code in voters),
+    ]
+    models, sentences = zip(*map(source_language, treebanks), strict=True)
+    files["source"] += map(_bible, voters)
+    inputs = Inputs(**files | {"treebank": models}, relay=list(map(_bible, relays)), method="agic")
+    prepared = prepare(
+        with_relays(inputs, lambda first_round: tagbridge.induce(**vars(first_round)))
+    )
+    for place, treebank in enumerate(sentences):
+        prepared.task.sources[place] = replace(prepared.task.sources[place], treebank=treebank)
+    return prepared
+
+
+def _bible(code: str) -> Path:
+    return data.DATA / f"bible/{code}.tsv.gz"
+
+
+def run(name: str, prepared: Prepared, gold: Treebank) -> tuple[float, float]:
+    start = time.process_time()
+    tagger = (BASELINES.get(name) or METHODS[name])(prepared.task).tagger
+    seconds = time.process_time() - start
+    model = Model(tagger, prepared.tokenizer, prepared.column, Seen.of(prepared.target), {})
+    return score(model, gold).accuracy, seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="+")
+    parser.add_argument("--methods", nargs="+", choices=[*METHODS, *BASELINES], default=CLASSIC)
+    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--only", nargs="+", metavar="LANGUAGE", help="just these targets")
+    parser.add_argument("--voters", nargs="+", default=[], help="for bible: more source languages")
+    parser.add_argument("--relays", nargs="+", default=[], help="for bible: second-round languages")
+    parser.add_argument("--threads", type=int)
+    arguments = parser.parse_args()
+    if (arguments.voters or arguments.relays) and arguments.suites != ["bible"]:
+        parser.error("--voters and --relays go only with the suite bible")
+    warnings.simplefilter("ignore", tagbridge.InputWarning)
+    print(f"{'suite':10}{'task':9}", *(f"{name:>16}" for name in arguments.methods))
+    with use_threads(arguments.threads):
+        for name in arguments.suites:
+            rows = []
+            for task in data.suite(name):
+                path = getattr(task, arguments.split)
+                if path and task.target in (arguments.only or [task.target]):
+                    prepared = prepared_task(task, arguments.voters, arguments.relays)
+                    gold = read_treebank(TextFile(path))
+                    rows.append([run(method, prepared, gold) for method in arguments.methods])
+                    _print_row(name, f"{task.source}-{task.target}", rows[-1])
+            if len(rows) > 1:
+                _print_row(name, "mean", np.mean(rows, axis=0).tolist())
+
+
+def _print_row(name: str, task: str, cells: list[tuple[float, float]]) -> None:
+    figures = (f"{accuracy:9.2f}{seconds:6.1f}s" for accuracy, seconds in cells)
+    print(f"{name:10}{task:9}", *figures, flush=True)
+
+
+if __name__ == "__main__":
+    main()

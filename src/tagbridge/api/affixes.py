@@ -1,0 +1,75 @@
+"""The affix tables that the method of Mishra et al. learns, for people to read."""
+
+import csv
+import io
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tagbridge.api.arguments import listed, takes
+from tagbridge.api.inputs import Inputs
+from tagbridge.api.preparation import prepare
+from tagbridge.errors import UsageError
+from tagbridge.formats.output import write_text
+from tagbridge.formats.textfile import PathLike, format_suffix
+from tagbridge.projection.affix_tables import AffixTables
+from tagbridge.runtime.threads import use_threads
+
+_UNUSED = ("text", "relay", "dictionary", "gold", "tagger", "vectors")
+
+
+class AffixRow(NamedTuple):
+    """`language` counts the treebanks from one. `links` sums the source affix's links."""
+
+    language: int
+    table: str
+    source: str
+    target: str
+    probability: float
+    links: float
+
+
+@dataclass(frozen=True, eq=False)
+class Affixes:
+    """The eleven tables of each source language, each with its best-attested rows first."""
+
+    rows: list[AffixRow]
+
+    def formatted(self, delimiter: str = "\t") -> str:
+        """Affixes stand in brackets, so that no spreadsheet reads one as a formula or a date."""
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
+        writer.writerow(AffixRow._fields)
+        writer.writerows(
+            (language, table, f"[{source}]", f"[{target}]", f"{probability:.2f}", f"{links:.2f}")
+            for language, table, source, target, probability, links in self.rows
+        )
+        return text.getvalue()
+
+    def save(self, path: PathLike) -> None:
+        """Tab-separated, or comma-separated if the name ends in .csv."""
+        write_text(path, [self.formatted(delimiter_for(path))])
+
+
+def delimiter_for(path: PathLike) -> str:
+    if format_suffix(path) in (".xlsx", ".xls", ".ods"):
+        raise UsageError(f"{path}: the tables are written as text; end the name in .tsv or .csv")
+    return "," if format_suffix(path) == ".csv" else "\t"
+
+
+@takes(Inputs)
+def affixes(inputs: Inputs) -> Affixes:
+    """Align the texts, and map each source prefix and suffix to its likeliest target one."""
+    if unused := [name for name in _UNUSED if listed(getattr(inputs, name))]:
+        raise UsageError(f"--{unused[0]} has no effect on the affix tables")
+    if inputs.method not in ("default", "mishra"):
+        raise UsageError("only --method mishra has affix tables")
+    with use_threads(inputs.threads):
+        sources = prepare(inputs).task.sources
+    return Affixes(
+        [
+            AffixRow(language, name, affix, *mapped)
+            for language, source in enumerate(sources, 1)
+            for name, table in AffixTables.of(source.links).affixes.items()
+            for affix, mapped in sorted(table.items(), key=lambda item: -item[1].links)
+        ]
+    )

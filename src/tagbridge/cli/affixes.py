@@ -1,0 +1,23 @@
+from dataclasses import asdict
+
+from tagbridge.cli.options import GENERAL, General, Inputs, Output
+
+
+def affixes(*, inputs: Inputs, output: Output = "-", general: General = GENERAL) -> None:
+    """Write the eleven tables by which `--method mishra` maps source affixes to target ones.
+
+    Example: `tagbridge affixes --treebank hin.conllu --source news.hin --target news.pan
+    -o affixes.tsv`
+
+    Parameters
+    ----------
+    output
+        The table to write, with tabs or, if it ends in .csv, commas; `-` is standard output.
+    """
+    from tagbridge.api.affixes import affixes as tables
+    from tagbridge.api.affixes import delimiter_for
+    from tagbridge.formats.output import check_output
+
+    check_output(output, inputs.files())
+    delimiter_for(output)  # refuses a workbook before any work is done
+    tables(**asdict(inputs), **asdict(general)).save(output)
