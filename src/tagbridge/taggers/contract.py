@@ -37,9 +37,12 @@ TAGGERS: Registry[type[Tagger]] = Registry(
     "tagger",
     {
         "crf": "tagbridge.taggers.crf:CrfTagger",
+        "frequency": "tagbridge.taggers.frequency:FrequencyTagger",
+        "blstm": "tagbridge.taggers.blstm:BlstmTagger",
         "hmm": "tagbridge.taggers.hmm:HmmTagger",
     },
     internal={
         "feature-hmm": "tagbridge.taggers.feature_hmm:FeatureHmmTagger",
+        "stemmed": "tagbridge.taggers.stemmed:StemmedTagger",
     },
 )
