@@ -1,0 +1,39 @@
+"""Statistics of the tagged text of one or two languages."""
+
+from collections.abc import Sequence
+
+from tagbridge.api.arguments import Paths, listed
+from tagbridge.errors import UsageError
+from tagbridge.evaluation.analysis import Analysis, Text, analyze_texts
+from tagbridge.formats.textfile import DEFAULT_ENCODING, TextFile
+from tagbridge.formats.treebank import read_treebank
+from tagbridge.text.evidence import Evidence
+from tagbridge.text.stems import LEARNED, Stemmer
+from tagbridge.text.tagset import Column
+
+
+def analyze(
+    first: Paths,
+    second: Paths = (),
+    *,
+    stems: str | Sequence[str] = (),
+    column: Column = "upos",
+    encoding: str = DEFAULT_ENCODING,
+) -> Analysis:
+    """Count tags and ambiguity and, for two languages, the words and stems that they share.
+
+    A language may have several files. `stems` names each language; by default stems are learned.
+    """
+    if not first:
+        raise UsageError("give at least one file of tagged text")
+    groups = [listed(paths) for paths in (first, second) if paths]
+    languages = listed(stems) or [LEARNED] * len(groups)
+    if len(languages) != len(groups):
+        raise UsageError(f"give --stems once for each language, here {len(groups)}, or not at all")
+    texts = []
+    for paths, language in zip(groups, languages, strict=True):
+        files = [TextFile(path, encoding) for path in paths]
+        evidence = Evidence.join([read_treebank(file, column).evidence() for file in files])
+        name = " + ".join(file.name for file in files)
+        texts.append(Text(name, evidence, Stemmer.of(language, evidence.corpus)))
+    return analyze_texts(texts)

@@ -1,0 +1,71 @@
+"""Train and score several systems on the same data."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from tagbridge.api.experiment import System, read_experiment
+from tagbridge.api.jobs import job_key, run_job
+from tagbridge.errors import InputError, UsageError
+from tagbridge.evaluation.comparison import Comparison, Measured, Row
+from tagbridge.formats.output import write_text
+from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, TextFile
+from tagbridge.runtime.progress import track
+
+
+def compare(
+    experiment: PathLike,
+    *,
+    data: PathLike | None = None,
+    cache: PathLike | None = None,
+    pretokenized: bool = False,
+    encoding: str = DEFAULT_ENCODING,
+    threads: int | None = None,
+    seed: int = 0,
+) -> Comparison:
+    """Run the systems that a TOML file lists, with its files found from the folder `data`.
+
+    Each finished row is kept in the folder `cache`, by default `NAME.rows` beside `NAME.toml`, and
+    is used again while its files and settings stay the same.
+    """
+    file = TextFile(experiment)
+    general = {"pretokenized": pretokenized, "encoding": encoding, "threads": threads, "seed": seed}
+    systems = read_experiment(file, data, general)
+    folder = Path(cache or Path(experiment).with_suffix(".rows"))
+    places = {system.name: folder / f"{job_key(system.job)}.json" for system in systems}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = f"cannot hold finished rows: {error.strerror}; choose a folder with --cache"
+        raise InputError(cause, str(folder)) from None
+    rows = {}
+    for system in track("Comparing systems", systems):
+        measured = _kept(places[system.name]) or _measure(system, places[system.name], file)
+        rows[system.name] = Row(system.name, system.test, measured, system.published)
+    return Comparison([_paired(system, rows, file) for system in systems])
+
+
+def _kept(place: Path) -> Measured | None:
+    try:
+        return Measured.from_plain(json.loads(place.read_bytes()))
+    except (OSError, ValueError, KeyError, TypeError):  # absent or damaged, so measured again
+        return None
+
+
+def _measure(system: System, place: Path, file: TextFile) -> Measured:
+    try:
+        plain = run_job(system.job)
+    except UsageError as error:
+        raise file.error(f"system {system.name!r}: {error}") from None
+    write_text(place, [json.dumps(plain)])
+    return Measured.from_plain(plain)
+
+
+def _paired(system: System, rows: dict[str, Row], file: TextFile) -> Row:
+    row = rows[system.name]
+    if system.baseline is None or system.baseline == system.name:
+        return row
+    baseline = rows[system.baseline]
+    if row.scores.by_sentence[:, 1].tolist() != baseline.scores.by_sentence[:, 1].tolist():
+        raise file.error(f"{row.name!r} and its baseline {baseline.name!r} score different words")
+    return replace(row, against=baseline)

@@ -1,0 +1,60 @@
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import tagbridge
+from tagbridge.cli.options import GENERAL, General
+from tagbridge.cli.printing import Cell, show, show_json, table
+
+if TYPE_CHECKING:
+    from tagbridge.evaluation.comparison import Row
+
+
+def compare(
+    experiment: str,
+    /,
+    *,
+    data: str | None = None,
+    cache: str | None = None,
+    json: bool = False,
+    general: General = GENERAL,
+) -> None:
+    """Train and score several systems on the same data.
+
+    Example: `tagbridge compare experiment.toml`
+
+    Parameters
+    ----------
+    experiment
+        A TOML file that lists the systems.
+    data
+        The folder in which its files are found, in place of the one that it names.
+    cache
+        The folder that keeps finished rows; by default NAME.rows, beside NAME.toml.
+    json
+        Print JSON, for programs.
+    """
+    comparison = tagbridge.compare(experiment, data=data, cache=cache, **asdict(general))
+    if json:
+        show_json(comparison.to_json())
+        return
+    rows = [_cells(row) for row in comparison.rows]
+    header = [name for name in rows[0] if any(row[name] not in (None, "") for row in rows)]
+    if len({row["Test"] for row in rows}) == 1:
+        header.remove("Test")
+    show(table(header, [[row[name] for name in header] for row in rows]))
+
+
+def _cells(row: "Row") -> dict[str, Cell]:
+    scores, p_value = row.scores, row.p_value
+    return {
+        "System": row.name,
+        "Test": row.test,
+        "Accuracy": scores.accuracy,
+        "Published": row.published,
+        "Unknown words": scores.unknown_words,
+        "On unknown": scores.unknown_accuracy,
+        "Seconds": row.measured.seconds,
+        "Gain": row.gain,
+        "p": None if p_value is None else f"{p_value:.4f}",
+        "Against": row.against.name if row.against else "",
+    }
