@@ -12,7 +12,7 @@ from tagbridge.api.arguments import ModelLike, as_model, identity, in_step, list
 from tagbridge.api.corpora import pair_up, split_words
 from tagbridge.api.inputs import Inputs
 from tagbridge.formats.modelfile import is_model_file
-from tagbridge.formats.parallel import Document, ParallelText, pair_by_line
+from tagbridge.formats.parallel import Document, ParallelText, pair_documents
 from tagbridge.formats.textfile import PathLike, TextFile
 from tagbridge.formats.treebank import read_treebank
 from tagbridge.methods.contract import Source, Task
@@ -104,7 +104,7 @@ def _read_corpora(inputs: Inputs) -> dict[ModelLike, list[ParallelText]]:
     for row in range(rows):
         source, target = (documents[identity(side[row % len(side)])] for side in (sources, targets))
         treebank = first_name[identity(treebanks[row % len(treebanks)])]
-        corpora.setdefault(treebank, []).append(pair_by_line(source, target))
+        corpora.setdefault(treebank, []).append(pair_documents(source, target))
     return corpora
 
 

@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import os
 import sys
+import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
@@ -21,6 +22,9 @@ PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 DEFAULT_ENCODING = "utf-8"
 MAX_LINE_LENGTH = 5_000_000
+# For a file that is held in memory whole, once it is decompressed.
+MAX_FILE_BYTES = 1_000_000_000
+MAX_FILE_LINES = 20_000_000
 BLOCK_BYTES = 1 << 21
 
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
@@ -49,7 +53,12 @@ class TextFile:
 
     @cached_property
     def lines(self) -> list[str]:
-        return list(chain.from_iterable(self.batches()))
+        lines: list[str] = []
+        for batch in self._batches(self.limited_blocks()):
+            lines += batch
+            if len(lines) > MAX_FILE_LINES:
+                raise self.error(f"has more than the limit of {MAX_FILE_LINES:,} lines")
+        return lines
 
     def describe(self) -> dict[str, str]:
         """The file's name, and the SHA-256 of its text as UTF-8 with Unix line ends."""
@@ -58,10 +67,13 @@ class TextFile:
 
     def batches(self) -> Iterator[list[str]]:
         """The lines, in batches of as many as have arrived."""
+        return self._batches(self.blocks())
+
+    def _batches(self, blocks: Iterator[bytes]) -> Iterator[list[str]]:
         codec = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
         decoder = webencodings.IncrementalDecoder(codec, errors="strict")
         done, rest = 0, ""
-        for block in chain(self.blocks(), [b""]):
+        for block in chain(blocks, [b""]):
             try:
                 text = rest + decoder.decode(block, final=not block)
             except UnicodeError as error:
@@ -83,15 +95,25 @@ class TextFile:
             while block := read(BLOCK_BYTES):
                 yield block
 
+    def limited_blocks(self) -> Iterator[bytes]:
+        """The same, for a reader that keeps what it reads."""
+        size = 0
+        for block in self.blocks():
+            size += len(block)
+            if size > MAX_FILE_BYTES:
+                raise self.error(f"holds more than the limit of {MAX_FILE_BYTES:,} bytes")
+            yield block
+
+    def _raw(self, stack: ExitStack) -> Any:
+        if self.path == STANDARD_STREAM:
+            return sys.stdin.buffer
+        return stack.enter_context(Path(self.path).open("rb"))
+
     @contextmanager
     def _open(self) -> Iterator[Any]:
         try:
             with ExitStack() as stack:
-                if self.path == STANDARD_STREAM:
-                    raw = sys.stdin.buffer
-                else:
-                    raw = stack.enter_context(Path(self.path).open("rb"))
-                yield xopen(raw, "rb", threads=0)
+                yield xopen(self._raw(stack), "rb", threads=0)
         except OSError as error:
             raise self.error(f"cannot be read: {error.strerror or error}") from None
         except Exception as error:  # each decompressor has error classes of its own
@@ -113,3 +135,14 @@ class TextFile:
         if too_long:
             cause = f"longer than the limit of {MAX_LINE_LENGTH:,} characters a line"
             raise self.error(cause, done + lines.index(longest) + 1)
+
+
+class ZippedFile(TextFile):
+    """A member of an open zip archive."""
+
+    def __init__(self, outer: TextFile, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
+        super().__init__(f"{outer.path}/{member.filename}", outer.encoding)
+        self._archive, self._member = archive, member
+
+    def _raw(self, stack: ExitStack) -> Any:
+        return stack.enter_context(self._archive.open(self._member))

@@ -11,6 +11,7 @@ from tagbridge.text.corpus import Corpus
 from tagbridge.text.normalize import fold, has_letter
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.tokenizer import Tokenizer, joints, plain_tokens
+from tagbridge.text.unspaced import has_unspaced, is_unspaced
 
 Parts = tuple[str, ...]
 
@@ -38,10 +39,11 @@ def tokenizer_from_treebank(text: Segmented) -> Tokenizer:
         form: parts
         for form, parts in sorted(usual.items())
         if (len(parts) > 1 or not form.isalpha())
+        and not has_unspaced(form)
         and _by_rule(rules, form) != parts
         and _is_habit(form, seen)
     }
-    return replace(rules, exceptions=exceptions)
+    return replace(rules, exceptions=exceptions, unspaced=is_unspaced(text.corpus.vocabulary))
 
 
 def _by_rule(rules: Tokenizer, form: str) -> Parts:
@@ -137,7 +139,8 @@ def tokenizer_from_text(lines: Sequence[str]) -> Tokenizer:
         if count >= max(4, 0.85 * uses[form.strip(".'")]) and has_letter(form)
     ]
     prefixes, suffixes = _elisions(uses)
-    return Tokenizer(False, prefixes, suffixes, {form: (form,) for form in whole})
+    exceptions = {form: (form,) for form in whole}
+    return Tokenizer(False, prefixes, suffixes, exceptions, is_unspaced(chunks.vocabulary))
 
 
 def _elisions(uses: Counter[str]) -> tuple[frozenset[str], frozenset[str]]:

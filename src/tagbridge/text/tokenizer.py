@@ -12,6 +12,7 @@ from tagbridge.runtime.arrays import offsets_of, ranges
 from tagbridge.text.corpus import Corpus, intern
 from tagbridge.text.normalize import APOSTROPHES, HYPHENS, canonical, fold
 from tagbridge.text.segmented import Multiword, Segmented
+from tagbridge.text.unspaced import cut_unspaced, has_unspaced
 
 # A longer token is no word of a language, and is not searched for clitics.
 LONGEST_WORD = 64
@@ -42,7 +43,7 @@ def plain_tokens(chunk: str) -> list[str]:
     """Split a run of text without spaces by Unicode classes alone."""
     if chunk.isalpha():
         return [chunk]
-    if chunk[-1] in ",.:;!?" and chunk[:-1].isalpha():
+    if chunk[:-1].isalpha() and chunk[-1] in ",.:;!?":
         return [chunk[:-1], chunk[-1]]
     return [token for token in _TOKEN.findall(chunk) if not _BLANK.fullmatch(token)]
 
@@ -57,23 +58,26 @@ class Tokenizer:
     """Every string here is folded.
 
     `prefixes` (`l'`) and `suffixes` (`n't`, `-il`) are split off. `exceptions` gives the words
-    of a whole token: several for `del` or `cannot`, one for `mr.` or `e-mail`.
+    of a whole token: several for `del` or `cannot`, one for `mr.` or `e-mail`. `unspaced` marks a
+    language that is written without spaces.
     """
 
     split_hyphens: bool = False
     prefixes: frozenset[str] = frozenset()
     suffixes: frozenset[str] = frozenset()
     exceptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    unspaced: bool = False
 
     def tokenize(self, sentences: Iterable[str]) -> Segmented:
         chunks = Corpus.from_sentences(map(str.split, sentences))
+        split = self._split_unspaced if self.unspaced else self.split
         # Each distinct chunk is split once; array operations spread the result over the text.
         words: list[str] = []
         sizes = []
         multiwords: dict[int, Token] = {}
         for chunk in chunks.vocabulary:
             before = len(words)
-            for token in self.split(chunk):
+            for token in split(chunk):
                 if len(token[1]) > 1:
                     multiwords[len(words)] = token
                 words += token[1]
@@ -100,6 +104,10 @@ class Tokenizer:
         elif chunk.isalpha() and fold(chunk) not in self.exceptions:
             return [(chunk, (chunk,))]
         return [token for form in plain for token in self._split_token(form)]
+
+    def _split_unspaced(self, chunk: str) -> list[Token]:
+        pieces = cut_unspaced(chunk) if has_unspaced(chunk) else [chunk]
+        return [token for piece in pieces for token in self.split(piece)]
 
     def _rejoin(self, plain: list[str]) -> list[str]:
         """Give back a full stop or an apostrophe that belongs to its word."""
@@ -145,6 +153,7 @@ class Tokenizer:
             "prefixes": sorted(self.prefixes),
             "suffixes": sorted(self.suffixes),
             "exceptions": dict(self.exceptions),
+            "unspaced": self.unspaced,
         }
 
     @classmethod
@@ -154,6 +163,7 @@ class Tokenizer:
             frozenset(saved["prefixes"]),
             frozenset(saved["suffixes"]),
             {form: tuple(parts) for form, parts in saved["exceptions"].items()},
+            saved.get("unspaced", False),
         )
 
 

@@ -1,0 +1,145 @@
+"""One language's side of a corpus: plain lines, or a Bible in any of its formats."""
+
+import hashlib
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tagbridge.errors import warn_at
+from tagbridge.formats.textfile import MAX_FILE_BYTES, TextFile, ZippedFile, format_suffix
+from tagbridge.formats.usfm import looks_like_usfm, parse_usfm
+from tagbridge.formats.usx import parse_usx
+from tagbridge.formats.verses import (
+    Verse,
+    looks_keyed,
+    looks_like_ebible,
+    parse_ebible,
+    parse_keyed,
+)
+from tagbridge.formats.versification import book_order
+
+MAX_BOOK_FILES = 1_000
+
+_USFM_SUFFIXES = (".usfm", ".sfm", ".ptx")
+_BOOK_SUFFIXES = (*_USFM_SUFFIXES, ".usx")
+# Where no file has a book's suffix, these are books if they open like one.
+_OTHER_SUFFIXES = (".txt",)
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """A sentence or a verse on each of `lines`.
+
+    `numbers` says on which line of the file each stands, if that is not its own number.
+    """
+
+    name: str
+    lines: list[str]
+    numbers: Sequence[int] | None = None
+    verses: list[Verse] | None = None
+
+    @classmethod
+    def read(cls, file: TextFile) -> "Document":
+        suffix = format_suffix(file.path)
+        if Path(file.path).is_dir() or suffix == ".zip":
+            verses = [verse for book in _books(file) for verse in _verses(book) or ()]
+        elif (found := _verses(file)) is not None:
+            verses = found
+        else:
+            return cls(file.name, file.lines)
+        verses = _in_order(file.name, verses)
+        if not verses:
+            raise file.error("has no verses in USFM, USX or any other format of a Bible")
+        return cls(file.name, [verse.text for verse in verses], verses=verses)
+
+    @cached_property
+    def record(self) -> dict[str, str]:
+        """Its name and the SHA-256 of its text, for the model file."""
+        digest = hashlib.sha256("\n".join([*self.lines, ""]).encode())
+        return {"name": Path(self.name).name, "sha256": digest.hexdigest()}
+
+    @property
+    def unit(self) -> str:
+        return "verse" if self.verses else "line"
+
+    def place(self, line: int) -> str:
+        """Where the user finds one of `lines`: a line number or a reference."""
+        if self.verses:
+            return self.verses[line].reference
+        return str(self.numbers[line] if self.numbers else line + 1)
+
+
+def _verses(file: TextFile) -> list[Verse] | None:
+    suffix = format_suffix(file.path)
+    if suffix == ".tmx":
+        raise file.error("is TMX, which holds both languages; give it as --parallel")
+    if suffix == ".usx":
+        return parse_usx(file)
+    if suffix in _USFM_SUFFIXES or looks_like_usfm(file.lines):
+        return parse_usfm(file)
+    if suffix == ".xml" and any("<usx" in line for line in file.lines[:5]):
+        return parse_usx(file)
+    if looks_keyed(file.lines):
+        return parse_keyed(file)
+    return parse_ebible(file) if looks_like_ebible(file.lines) else None
+
+
+def _books(collection: TextFile) -> Iterator[TextFile]:
+    """The book files of a folder or a zip archive. Nothing is unpacked to disk."""
+    folder = Path(collection.path)
+    files: list[TextFile]
+    if folder.is_dir():
+        paths = [path for path in folder.rglob("*") if _may_be_book(path.relative_to(folder))]
+        files = [TextFile(path, collection.encoding) for path in paths if path.is_file()]
+        yield from _chosen(collection, files)
+        return
+    try:
+        archive = zipfile.ZipFile(folder)
+    except OSError as error:
+        raise collection.error(f"cannot be read: {error.strerror or error}") from None
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        raise collection.error("the zip archive is cut short or damaged") from None
+    with archive:
+        members = [each for each in archive.infolist() if _may_be_book(Path(each.filename))]
+        if sum(member.file_size for member in members) > MAX_FILE_BYTES:
+            raise collection.error(f"unpacks to more than the limit of {MAX_FILE_BYTES:,} bytes")
+        yield from _chosen(collection, [ZippedFile(collection, archive, each) for each in members])
+
+
+def _may_be_book(path: Path) -> bool:
+    hidden = any(part.startswith(".") and part != ".." for part in path.parts)
+    return not hidden and format_suffix(path) in (*_BOOK_SUFFIXES, *_OTHER_SUFFIXES)
+
+
+def _chosen(collection: TextFile, files: Sequence[TextFile]) -> Iterator[TextFile]:
+    """Files nearest the top come first, so that a backup below never replaces a book."""
+    if len(files) > MAX_BOOK_FILES:
+        raise collection.error(f"holds {len(files):,} text files; the limit is {MAX_BOOK_FILES:,}")
+    books = [f for f in files if format_suffix(f.path) in _BOOK_SUFFIXES]
+    books = books or [file for file in files if looks_like_usfm(file.lines)]
+    yield from sorted(books, key=lambda file: (len(Path(file.path).parts), file.path))
+
+
+def _in_order(name: str, verses: list[Verse]) -> list[Verse]:
+    """Sorted, with the parts of a verse joined. Of two verses with one number, the first stays."""
+    order = book_order()
+    verses = sorted(
+        (verse for verse in verses if verse.text),
+        key=lambda v: (order.get(v.book, len(order)), v.book, v.chapter, v.first),
+    )
+    kept: list[Verse] = []
+    repeated = []
+    for verse in verses:
+        before = kept[-1] if kept else None
+        if not before or before[:2] != verse[:2] or before.last < verse.first:
+            kept.append(verse)
+            continue
+        if before.part == verse.part:
+            repeated.append(verse.reference)
+        if before[:5] != verse[:5]:
+            last, text = max(before.last, verse.last), f"{before.text} {verse.text}"
+            kept[-1] = before._replace(last=last, part=verse.part, text=text)
+    warn_at(name, "verse numbers that come twice", repeated, "verse")
+    return kept
