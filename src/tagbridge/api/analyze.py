@@ -1,6 +1,7 @@
 """Statistics of the tagged text of one or two languages."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from tagbridge.api.arguments import Paths, listed
 from tagbridge.errors import UsageError
@@ -34,6 +35,6 @@ def analyze(
     for paths, language in zip(groups, languages, strict=True):
         files = [TextFile(path, encoding) for path in paths]
         evidence = Evidence.join([read_treebank(file, column).evidence() for file in files])
-        name = " + ".join(file.name for file in files)
+        name = " + ".join(Path(file.name).name for file in files)
         texts.append(Text(name, evidence, Stemmer.of(language, evidence.corpus)))
     return analyze_texts(texts)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tagbridge.api.experiment import System, read_experiment
 from tagbridge.api.jobs import job_key, run_job
-from tagbridge.errors import InputError, UsageError
+from tagbridge.errors import InputError, UsageError, warn
 from tagbridge.evaluation.comparison import Comparison, Measured, Row
 from tagbridge.formats.output import write_text
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, TextFile
@@ -40,16 +40,19 @@ def compare(
         raise InputError(cause, str(folder)) from None
     rows = {}
     for system in track("Comparing systems", systems):
-        measured = _kept(places[system.name]) or _measure(system, places[system.name], file)
+        measured = _kept(system, places[system.name]) or _measure(system, places[system.name], file)
         rows[system.name] = Row(system.name, system.test, measured, system.published)
     return Comparison([_paired(system, rows, file) for system in systems])
 
 
-def _kept(place: Path) -> Measured | None:
+def _kept(system: System, place: Path) -> Measured | None:
     try:
-        return Measured.from_plain(json.loads(place.read_bytes()))
+        measured = Measured.from_plain(json.loads(place.read_bytes()))
     except (OSError, ValueError, KeyError, TypeError):  # absent or damaged, so measured again
         return None
+    if repeats := measured.scores.overlapping_sentences:
+        warn(f"{system.name}: {repeats:,} of its test sentences were in the training text")
+    return measured
 
 
 def _measure(system: System, place: Path, file: TextFile) -> Measured:

@@ -20,7 +20,7 @@ from tagbridge.text.evidence import Evidence
 from tagbridge.text.habits import tokenizer_from_treebank
 from tagbridge.text.segmented import Segmented, Treebank
 from tagbridge.text.sentences import split_sentences
-from tagbridge.text.stems import Stemmer
+from tagbridge.text.stems import Stemmer, has_snowball
 from tagbridge.text.tagset import Column
 from tagbridge.text.tokenizer import Tokenizer
 
@@ -55,11 +55,16 @@ def train(
         raise UsageError("give at least one file of tagged text")
     if bool(related_stems) != bool(stems and related):
         raise UsageError("with --related, give both --stems and --related-stems, or neither")
-    if text and not stems and (tagger != "blstm" or vectors):
-        raise UsageError("--text trains a BLSTM's vectors, or stems; to tag it, use --self-train")
+    if text and (tagger != "blstm" or vectors) and (not stems or has_snowball(stems)):
+        raise UsageError(
+            "--text serves only to train a BLSTM's vectors or to learn stems; "
+            "to learn from a tagger's own tags for it, use --self-train"
+        )
     given = {"treebanks": treebank, "related": related, "text": text, "self_train": self_train}
     files = {role: [TextFile(p, encoding) for p in listed(paths)] for role, paths in given.items()}
     own, other = ([read_treebank(f, column) for f in files[k]] for k in ("treebanks", "related"))
+    if own and other and not _tags(own) & _tags(other):
+        raise files["related"][0].error(f"shares no tag with {files['treebanks'][0].name}")
     tokenizer = tokenizer_from_treebank(Segmented.join([each.text for each in own or other]))
     untagged, to_label = (
         [_running_text(file, tokenizer, pretokenized) for file in files[role]]
@@ -101,6 +106,10 @@ def _running_text(file: TextFile, tokenizer: Tokenizer, pretokenized: bool) -> S
     if not text.corpus.word_count:
         raise InputError("has no words", file.name)
     return text
+
+
+def _tags(treebanks: Sequence[Treebank]) -> set[str]:
+    return {tag for each in treebanks for tag in each.tags}
 
 
 def _words(texts: Sequence[Segmented | Treebank], stemmer: Stemmer | None = None) -> Corpus:

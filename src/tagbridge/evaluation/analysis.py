@@ -1,8 +1,10 @@
 """Statistics of tagged text: its tags, its ambiguity, and what it shares with another language.
 
-Types are told apart by letter case. Shares are percentages.
+Types are counted as they are spelt, with letter case. Between two languages, variants of accents,
+apostrophes and hyphens match. Shares are percentages.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -13,6 +15,7 @@ from tagbridge.evaluation.scores import percent
 from tagbridge.runtime.arrays import Flags
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.evidence import Evidence
+from tagbridge.text.normalize import canonical
 from tagbridge.text.stems import Stemmer
 
 
@@ -27,7 +30,8 @@ class Portion:
 
     @classmethod
     def of(cls, corpus: Corpus, chosen: Flags, among: Flags | None = None) -> "Portion":
-        part, whole = corpus.counts[chosen], corpus.counts if among is None else corpus.counts[among]
+        part = corpus.counts[chosen]
+        whole = corpus.counts if among is None else corpus.counts[among]
         words = int(part.sum())
         return cls(len(part), words, percent(len(part), len(whole)), percent(words, whole.sum()))
 
@@ -69,17 +73,23 @@ class Analysis:
 
 
 class Text:
-    """One language's tagged text, with its stems and the tags of each type."""
+    """One language's tagged text, with its stems. `tags_of[t]` holds the tags of type `t`."""
 
     def __init__(self, name: str, evidence: Evidence, stemmer: Stemmer) -> None:
         self.name, self.stemmer, self.tags = name, stemmer, evidence.tags
-        self.words = evidence.corpus.canonical
+        self.words = evidence.corpus
         self.stems = stemmer.stemmed(self.words)
         tagged = evidence.word_weights > 0
         self.labels = evidence.tag_weights.argmax(axis=1)[tagged]
-        self.tags_of: dict[str, set[str]] = {word: set() for word in self.words.vocabulary}
-        for word, label in set(zip(self.words.ids[tagged].tolist(), self.labels, strict=True)):
-            self.tags_of[self.words.vocabulary[word]].add(self.tags[label])
+        self.tags_of: list[set[str]] = [set() for _ in self.words.vocabulary]
+        for word, label in zip(self.words.ids[tagged].tolist(), self.labels.tolist(), strict=True):
+            self.tags_of[word].add(self.tags[label])
+
+    def tags_by_canonical(self) -> dict[str, set[str]]:
+        merged: dict[str, set[str]] = defaultdict(set)
+        for word, tags in zip(self.words.vocabulary, self.tags_of, strict=True):
+            merged[canonical(word)] |= tags
+        return merged
 
 
 def analyze_texts(texts: Sequence[Text]) -> Analysis:
@@ -89,7 +99,7 @@ def analyze_texts(texts: Sequence[Text]) -> Analysis:
 
 def _language(text: Text, other: Text | None) -> Language:
     words = text.words
-    readings = np.array([len(tags) for tags in text.tags_of.values()])
+    readings = np.array([len(tags) for tags in text.tags_of])
     return Language(
         text.name,
         len(words),
@@ -104,7 +114,10 @@ def _language(text: Text, other: Text | None) -> Language:
 
 
 def _overlap(text: Text, other: Text) -> Overlap:
-    kinds = np.array([_agreement(tags, other.tags_of.get(w)) for w, tags in text.tags_of.items()])
+    ours, theirs = text.tags_by_canonical(), other.tags_by_canonical()
+    kinds = np.array(
+        [_agreement(ours[word], theirs[word]) for word in map(canonical, text.words.vocabulary)]
+    )
     agreement = {
         kind: Portion.of(text.words, kinds == kind, among=kinds != "")
         for kind in ("same", "partly", "different")
@@ -113,11 +126,11 @@ def _overlap(text: Text, other: Text) -> Overlap:
 
 
 def _shared(corpus: Corpus, other: Corpus) -> Portion:
-    theirs = set(other.vocabulary)
-    return Portion.of(corpus, np.array([word in theirs for word in corpus.vocabulary]))
+    theirs = set(other.canonical.vocabulary)
+    return Portion.of(corpus, np.array([canonical(word) in theirs for word in corpus.vocabulary]))
 
 
-def _agreement(ours: set[str], theirs: set[str] | None) -> str:
+def _agreement(ours: set[str], theirs: set[str]) -> str:
     """Empty where the word is not tagged in both languages."""
     if not ours or not theirs:
         return ""

@@ -57,7 +57,7 @@ class Inputs(NamedTuple):
 class Weights(NamedTuple):
     """The first embedding is zero, for what is unknown.
 
-    The next three hold both directions, with the gates in PyTorch's order: input, forget, cell, out.
+    The next three hold both directions, with gates in PyTorch's order: input, forget, cell, out.
     """
 
     embeddings: Floats

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Floats, Hashes, Ints
@@ -56,6 +55,8 @@ class Vectors:
     @classmethod
     def from_words(cls, words: Sequence[str], rows: Floats) -> Self:
         """Words come commonest first. Those that fold to one are averaged by Zipf's law."""
+        from scipy.sparse import csr_array  # tagging starts sooner without it
+
         ids, folded = intern(map(fold, words))
         ranks = np.arange(len(ids))
         merge = csr_array((1 / (ranks.astype(np.float32) + 1), (ids, ranks)))

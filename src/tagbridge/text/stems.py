@@ -26,6 +26,10 @@ def snowball_languages() -> list[str]:
     return [name.removesuffix("_stemmer") for name in modules if name.endswith("_stemmer")]
 
 
+def has_snowball(language: str) -> bool:
+    return language.lower() in snowball_languages()
+
+
 @dataclass(frozen=True)
 class Stemmer:
     """Snowball's rules for `language` or, where that is `LEARNED`, a list of endings to cut."""
@@ -36,10 +40,11 @@ class Stemmer:
     @classmethod
     def of(cls, language: str, text: Corpus) -> Self:
         """The stemmer for a language that is named in English, and in which `text` is written."""
-        name, known = language.lower(), snowball_languages()
-        if name in known:
+        name = language.lower()
+        if has_snowball(name):
             return cls(name)
         if name != LEARNED:
+            known = snowball_languages()
             near = [each for each in known if each.startswith(name)]
             near = near or get_close_matches(name, known, 1, 0.75)
             hint = f" (it has {near[0]!r})" if near else ""
@@ -80,7 +85,7 @@ class Stemmer:
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
-        if values["language"] not in [LEARNED, *snowball_languages()]:
+        if values["language"] != LEARNED and not has_snowball(values["language"]):
             raise InputError(f"the model's {values['language']} stems need a newer snowballstemmer")
         return cls(values["language"], tuple(values["endings"]))
 
