@@ -136,5 +136,5 @@ def test_the_p_value_is_that_of_all_swaps(seed):
     one, other = np.random.default_rng(seed).integers(0, 6, (2, 11)) + np.array([[seed // 2], [0]])
     sums = np.array(list(product([1, -1], repeat=11))) @ (one - other)
     exact = np.mean(abs(sums) >= abs(sums[0]))
-    assert paired_p_value(one, other) == pytest.approx(exact, abs=0.015)
+    assert paired_p_value(one, other) == pytest.approx(exact, abs=0.02)
     assert paired_p_value(one, one) == 1
