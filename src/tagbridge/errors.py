@@ -29,11 +29,14 @@ def warn(message: str) -> None:
     warnings.warn(message, InputWarning, stacklevel=2)
 
 
-def warn_at(path: str, what: str, places: Sequence[object], unit: str = "line") -> None:
-    """Report a count and the first places, if there are any."""
+def warn_at(
+    path: str, what: str, places: Sequence[object], unit: str = "line", count: int = 0
+) -> None:
+    """Report a count, by default of the places, and the first places, if there are any."""
     if not places:
         return
     shown = ", ".join(map(str, places[:PLACES_SHOWN]))
     more = ", ..." if len(places) > PLACES_SHOWN else ""
-    plural = "s" if len(places) > 1 else ""
-    warn(f"{path}: {what}: {len(places):,} ({unit}{plural} {shown}{more})")
+    count = count or len(places)
+    plural = "s" if count > 1 else ""
+    warn(f"{path}: {what}: {count:,} ({unit}{plural} {shown}{more})")

@@ -2,23 +2,30 @@
 
 import numpy as np
 
-from tagbridge.aligners.contract import ALIGNERS
+from tagbridge.aligners.contract import ALIGNERS, Aligner
+from tagbridge.aligners.hmm import HmmAligner
+from tagbridge.aligners.links import Links
 from tagbridge.aligners.symmetrize import SYMMETRIZATIONS
 from tagbridge.api.alignment import AlignerModel, Alignment
 from tagbridge.api.arguments import check_choice
-from tagbridge.api.corpora import pair_up, split_words
-from tagbridge.formats.parallel import Document, pair_by_line
-from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, TextFile
-from tagbridge.runtime.arrays import Ints, offsets_of
+from tagbridge.api.checking import aligned, leave_out_mismatches, lengths_agree, of_pairs
+from tagbridge.api.corpora import Pairing, split_words
+from tagbridge.api.reading import read_corpora
+from tagbridge.errors import UsageError
+from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike
+from tagbridge.runtime.arrays import Flags, Ints, offsets_of
 from tagbridge.runtime.threads import use_threads
+from tagbridge.text.corpus import Corpus
 from tagbridge.text.habits import tokenizer_from_text
-from tagbridge.text.segmented import Segmented
 
 
 def align(
-    source: PathLike,
-    target: PathLike,
+    source: PathLike | None = None,
+    target: PathLike | None = None,
     *,
+    parallel: PathLike | None = None,
+    sides: str | None = None,
+    unchecked: bool = False,
     aligner: str = "hmm",
     model: AlignerModel | PathLike | None = None,
     symmetrize: str | None = None,
@@ -30,29 +37,57 @@ def align(
     """Train an aligner on the text, or use a trained `model`, and link the words.
 
     Links count the words between spaces, as the files show them, from zero. With `number_tokens`
-    they count the tokens of `Alignment.words()`, in which punctuation stands apart.
+    they count the tokens of `Alignment.words()`, in which punctuation stands apart. Pairs that are
+    out of step are not learned from, and get no links.
     """
     kind = ALIGNERS[aligner]
     if symmetrize is not None:
         check_choice("symmetrization", symmetrize, list(SYMMETRIZATIONS))
     if not isinstance(model, AlignerModel | None):
         model = AlignerModel.load(model)
-    documents = [Document.read(TextFile(path, encoding)) for path in (source, target)]
-    parallel = pair_by_line(*documents)
+    if parallel and (source or target):
+        raise UsageError("give --source and --target, or --parallel, but not both")
+    (text,) = read_corpora(source, target, parallel, sides, encoding)
+    documents = text.source, text.target
     tokenizers = model.tokenizers if model else [tokenizer_from_text(d.lines) for d in documents]
-    texts = [
+    ours, theirs = (
         split_words(document.lines, tokenizer, pretokenized)
         for document, tokenizer in zip(documents, tokenizers, strict=True)
-    ]
-    bitext, _ = pair_up(parallel, texts[0].corpus, texts[1].corpus)
+    )
+    corpus = Pairing(text, ours.corpus, theirs.corpus, keep_copies=True)
     with use_threads(threads):
-        model = model or AlignerModel(kind.fit(bitext), tokenizers)
-        links = model.aligner.align(bitext)
-    chosen = links.keep(SYMMETRIZATIONS[symmetrize or model.aligner.symmetrization](links))
-    return Alignment(model, chosen, *(_numbers(text, number_tokens) for text in texts))
+        trained, links = _linked(corpus, kind, model.aligner if model else None, not unchecked)
+    corpus.report()
+    links = links.keep(corpus.used[links.bitext.source.sentence_of[links.source]])
+    chosen = links.keep(SYMMETRIZATIONS[symmetrize or trained.symmetrization](links))
+    source_words, target_words = corpus.positions(np.arange(len(corpus)))
+    return Alignment(
+        AlignerModel(trained, tokenizers),
+        chosen,
+        _numbers(links.bitext.source, ours.space_after[source_words] | number_tokens),
+        _numbers(links.bitext.target, theirs.space_after[target_words] | number_tokens),
+    )
 
 
-def _numbers(text: Segmented, number_tokens: bool) -> Ints:
-    corpus = text.corpus
-    running = np.arange(corpus.word_count + 1) if number_tokens else offsets_of(text.space_after)
+def _linked(
+    corpus: Pairing, kind: type[Aligner], saved: Aligner | None, check: bool
+) -> tuple[Aligner, Links]:
+    """An aligner, and its links for every pair."""
+    everything, usable = corpus.bitext(np.arange(len(corpus))), corpus.used
+    if saved:
+        return saved, saved.align(everything)
+    # The check is tuned to the HMM's links, which another aligner pays for only in case of doubt.
+    if kind is HmmAligner:
+        trained = kind.fit(everything)
+        links = trained.align(everything)
+        if not check or leave_out_mismatches(corpus, of_pairs(links, usable)).all():
+            return trained, links
+    elif check and not lengths_agree(corpus):
+        leave_out_mismatches(corpus, aligned([corpus]))
+    trained = kind.fit(everything if (corpus.used == usable).all() else corpus.bitext())
+    return trained, trained.align(everything)
+
+
+def _numbers(corpus: Corpus, ends_word: Flags) -> Ints:
+    running = offsets_of(ends_word)
     return running[:-1] - running[corpus.offsets[corpus.sentence_of]]

@@ -1,47 +1,172 @@
 """From parallel text to the sentence pairs that are learned from."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from tagbridge.aligners.bitext import MAX_SENTENCE_WORDS, Bitext
-from tagbridge.errors import InputError, warn_at
-from tagbridge.formats.parallel import ParallelText
-from tagbridge.runtime.arrays import Ints, ranges
+from tagbridge.aligners.in_step import relative_lengths
+from tagbridge.errors import InputError
+from tagbridge.formats.documents import Document
+from tagbridge.formats.parallel import Finding, ParallelText, Side
+from tagbridge.runtime.arrays import Flags, Floats, Ints, ranges
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.tokenizer import Tokenizer, split_at_spaces
+
+EMPTY = "pairs skipped for an empty side"
+TOO_LONG = f"pairs skipped for having over {MAX_SENTENCE_WORDS:,} words"
+COPIED = "pairs skipped as untranslated copies"
+REPEATED = "repeats of an earlier pair, which is used once"
+OUT_OF_STEP = "pairs left out as out of step"
+REALIGNED = "pairs that were out of step and are realigned"
 
 
 def split_words(lines: Iterable[str], tokenizer: Tokenizer, pretokenized: bool) -> Segmented:
     return split_at_spaces(lines) if pretokenized else tokenizer.tokenize(lines)
 
 
-def pair_up(parallel: ParallelText, source: Corpus, target: Corpus) -> tuple[Bitext, Ints]:
-    """The pairs of two tokenised documents, and where their target words stand in `target`."""
-    source_words, source_lengths = _span_words(source, parallel.source_spans)
-    target_words, target_lengths = _span_words(target, parallel.target_spans)
-    bitext = Bitext(
-        source.take(source_words, source_lengths), target.take(target_words, target_lengths)
-    )
-    _report_skipped(parallel, bitext)
-    return bitext, target_words
+@dataclass(eq=False)
+class Pairing:
+    """A tokenised corpus, in which source span `k` goes with target span `partners[k]`.
+
+    `left_out` flags, for each reason, the pairs that are not learned from. None has two reasons.
+    """
+
+    parallel: ParallelText
+    source: Corpus
+    target: Corpus
+    keep_copies: bool = False
+    partners: Ints = field(init=False)
+    left_out: dict[str, Flags] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.pair_with(np.arange(len(self)))
+        if not self.used.any():
+            whys = {TOO_LONG: f"has over {MAX_SENTENCE_WORDS:,} words", COPIED: "is a mere copy"}
+            found = [why for reason, why in whys.items() if self.left_out[reason].any()]
+            raise self.error(f"no pair is usable: each {' or '.join([*found, 'is empty'])}")
+
+    def __len__(self) -> int:
+        return len(self.parallel.source_spans)
+
+    def error(self, cause: str) -> InputError:
+        source, target = self.parallel.source.name, self.parallel.target.name
+        return InputError(cause if source == target else f"{cause} (source: {source})", target)
+
+    def pair_with(self, partners: Ints) -> None:
+        """Start again from these partners; -1 means none."""
+        self.partners = partners
+        self.left_out = {}
+        lengths = np.stack([length for _, length in self._words(np.arange(len(self)))])
+        self.leave_out(OUT_OF_STEP, partners < 0)
+        self.leave_out(EMPTY, lengths.min(axis=0) == 0)
+        self.leave_out(TOO_LONG, lengths.max(axis=0) > MAX_SENTENCE_WORDS)
+        self.leave_out(COPIED, np.zeros(len(self), np.bool_))
+        self._blank = lengths.max(axis=0) == 0
+        if not self.keep_copies:
+            parallel = self.parallel
+            ours = _texts(parallel.source, parallel.source_spans)
+            theirs = _texts(parallel.target, parallel.target_spans[partners])
+            pairs = list(zip(ours, theirs, strict=True))
+            self.leave_out(COPIED, np.array([a == b for a, b in pairs], np.bool_))
+            firsts = {pairs[k]: k for k in reversed(np.flatnonzero(self.used).tolist())}
+            self.leave_out(REPEATED, ~np.isin(np.arange(len(self)), list(firsts.values())))
+
+    def leave_out(self, reason: str, pairs: Flags) -> None:
+        self.left_out[reason] = self.left_out.get(reason, False) | (pairs & self.used)
+
+    @property
+    def used(self) -> Flags:
+        used: Flags = ~np.any([np.zeros(len(self), np.bool_), *self.left_out.values()], axis=0)
+        return used
+
+    @cached_property
+    def lengths(self) -> tuple[Floats, Floats]:
+        """Of the source spans and of the target spans, each in its own order."""
+        return (
+            relative_lengths(self.source, self.parallel.source_spans),
+            relative_lengths(self.target, self.parallel.target_spans),
+        )
+
+    def _words(self, pairs: Ints) -> list[tuple[Ints, Ints]]:
+        """Where the words of some pairs start, and how many they are, on each side."""
+        edges = (
+            self.source.offsets[self.parallel.source_spans[pairs]].T,
+            self.target.offsets[self.parallel.target_spans[self.partners[pairs]]].T,
+        )
+        return [(starts, ends - starts) for starts, ends in edges]
+
+    def bitext(self, pairs: Ints | None = None) -> Bitext:
+        """Some pairs; by default those in use."""
+        ours, theirs = self._words(np.flatnonzero(self.used) if pairs is None else pairs)
+        return Bitext(
+            self.source.take(ranges(*ours), ours[1]), self.target.take(ranges(*theirs), theirs[1])
+        )
+
+    def positions(self, pairs: Ints) -> list[Ints]:
+        """Where the words of some pairs stand in `source` and in `target`."""
+        return [ranges(*side) for side in self._words(pairs)]
+
+    def target_positions(self) -> Ints:
+        """Of the pairs in use."""
+        return self.positions(np.flatnonzero(self.used))[1]
+
+    def findings(self) -> list[Finding]:
+        found = [*self.parallel.findings, self._realigned()]
+        for reason, flags in self.left_out.items():
+            pairs = np.flatnonzero(flags & ~self._blank)
+            if reason == OUT_OF_STEP:
+                # Skipped pairs within a stretch do not cut it in two.
+                runs = _runs(pairs, np.cumsum(self.used)[pairs])
+                places = [self._stretch("source", run) for run in runs]
+                unit = self.parallel.source.unit
+                found.append(Finding("source", reason, len(pairs), unit, places))
+            else:
+                lines = self.parallel.target_spans[self.partners[pairs], 0]
+                found.append(Finding.at("target", self.parallel.target, reason, lines))
+        return [finding for finding in found if finding.count]
+
+    def _realigned(self) -> Finding:
+        offsets = self.partners - np.arange(len(self))
+        used = np.flatnonzero(self.used)
+        runs = [run for run in _runs(used, offsets[used]) if offsets[run[0]]]
+        places = [
+            f"{self._stretch('target', self.partners[run])} "
+            f"with the source's {self._stretch('source', run)}"
+            for run in runs
+        ]
+        return Finding("target", REALIGNED, sum(map(len, runs)), self.parallel.target.unit, places)
+
+    def _stretch(self, side: Side, pairs: Ints) -> str:
+        document, spans = getattr(self.parallel, side), getattr(self.parallel, f"{side}_spans")
+        ends = dict.fromkeys(map(document.place, spans[pairs[[0, -1]], 0].tolist()))
+        return " to ".join(ends)
+
+    def report(self) -> dict[str, Any]:
+        """Warn of each finding, and give the corpus's account as plain data."""
+        parallel, findings = self.parallel, self.findings()
+        for finding in findings:
+            finding.warn(parallel)
+        return {
+            "source": parallel.source.record,
+            "target": parallel.target.record,
+            "numberings": list(parallel.numberings),
+            "pairs_read": int((~self._blank).sum()),
+            "pairs_used": int(self.used.sum()),
+            "findings": [finding.to_json() for finding in findings],
+        }
 
 
-def _span_words(corpus: Corpus, spans: Ints) -> tuple[Ints, Ints]:
-    starts, ends = corpus.offsets[spans].T
-    return ranges(starts, ends - starts), ends - starts
+def _texts(document: Document, spans: Ints) -> list[str]:
+    return [" ".join(document.lines[start:end]).strip().lower() for start, end in spans.tolist()]
 
 
-def _report_skipped(parallel: ParallelText, bitext: Bitext) -> None:
-    name = parallel.target.name
-    lengths = np.stack([bitext.source.lengths, bitext.target.lengths])
-    too_long = lengths.max(axis=0) > MAX_SENTENCE_WORDS
-    if not bitext.alignable.any():
-        why = f"is empty or has over {MAX_SENTENCE_WORDS:,} words" if too_long.any() else "is empty"
-        raise InputError(f"no pair is usable: each {why}, here or in {parallel.source.name}", name)
-    lines = parallel.target_spans[:, 0] + 1
-    one_sided = (lengths == 0).sum(axis=0) == 1
-    warn_at(name, "pairs skipped for an empty side", lines[one_sided].tolist())
-    what = f"pairs skipped for having over {MAX_SENTENCE_WORDS:,} words"
-    warn_at(name, what, lines[too_long].tolist())
+def _runs(pairs: Ints, keys: Ints) -> list[Ints]:
+    """Cut `pairs` wherever the key changes."""
+    edges = [0, *(np.flatnonzero(np.diff(keys)) + 1).tolist(), len(pairs)]
+    return [pairs[start:end] for start, end in pairwise(edges) if end > start]

@@ -14,7 +14,9 @@ class Inputs:
 
     A treebank may also be a model, or the file of one. `text` is untagged target text, `gold` a
     little tagged target text, and `dictionary` a review sheet or word list. `relay` holds the same
-    text in languages with no treebank, which are tagged first and then vote too.
+    text in languages with no treebank, which are tagged first and then vote too. `parallel` files
+    hold both languages, and `sides` chooses their columns or languages, as in "1,3" or "en,fr".
+    `unchecked` learns from the pairs as they stand, without the check of each corpus.
     """
 
     treebank: ModelLike | Sequence[ModelLike]
@@ -24,6 +26,9 @@ class Inputs:
     relay: Paths = ()
     dictionary: Paths = ()
     gold: Paths = ()
+    parallel: Paths = ()
+    sides: str | Sequence[str] = ()
+    unchecked: bool = False
     method: str = "default"
     tagger: str | None = None
     vectors: PathLike | None = None

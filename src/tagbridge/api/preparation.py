@@ -6,14 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from tagbridge.aligners.bitext import Bitext
-from tagbridge.aligners.hmm import HmmAligner
-from tagbridge.api.arguments import ModelLike, as_model, identity, in_step, listed
-from tagbridge.api.corpora import pair_up, split_words
+from tagbridge.api.arguments import ModelLike, as_model, identity, listed
+from tagbridge.api.checking import aligned, checked
+from tagbridge.api.corpora import Pairing, split_words
 from tagbridge.api.inputs import Inputs
+from tagbridge.api.reading import read_corpora
+from tagbridge.errors import InputError, UsageError
+from tagbridge.formats.documents import Document
 from tagbridge.formats.modelfile import is_model_file
-from tagbridge.formats.parallel import Document, ParallelText, pair_documents
-from tagbridge.formats.textfile import PathLike, TextFile
+from tagbridge.formats.parallel import ParallelText
+from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.treebank import read_treebank
 from tagbridge.methods.contract import Source, Task
 from tagbridge.model import Model
@@ -23,15 +25,26 @@ from tagbridge.taggers.contract import Tagger
 from tagbridge.taggers.crf import CrfTagger
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.habits import tokenizer_from_text, tokenizer_from_treebank
+from tagbridge.text.resemblance import share_known, shared_usage
 from tagbridge.text.segmented import Segmented, Treebank
 from tagbridge.text.sentences import split_sentences
 from tagbridge.text.tagset import Column
 from tagbridge.text.tokenizer import Tokenizer
 
+# Below these, a source text is not in its treebank's language, or in its saved tagger's.
+LEAST_SHARED_USAGE = 0.15
+LEAST_KNOWN = 0.15
+# The sides are swapped if the target resembles the source language this many times as much.
+SWAPPED = 1.3
+FEWEST_WORDS_JUDGED = 200
+
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """A task, and what the model and the projected text need besides."""
+    """A task, and what the model and the projected text need besides.
+
+    `files` is plain data. Its `corpora` hold the account that `Pairing.report` gives of each.
+    """
 
     task: Task
     documents: list[Document]
@@ -68,6 +81,26 @@ class _Language:
         known = self.knowledge
         return known.tagger if isinstance(known, Model) else CrfTagger.fit(known.evidence(), seed)
 
+    def check(self, corpus: Pairing) -> None:
+        """Stop unless the corpus's source side is in this language."""
+        known, sides = self.knowledge, (corpus.source, corpus.target)
+        if corpus.source.word_count < FEWEST_WORDS_JUDGED:
+            return
+        if isinstance(known, Model):
+            least = LEAST_KNOWN
+            source, target = (share_known(known.seen.has_words(side), side) for side in sides)
+        else:
+            least = LEAST_SHARED_USAGE
+            source, target = (shared_usage(known.corpus, side) for side in sides)
+        if target > max(least, SWAPPED * source):
+            remedy = "but the target text is, so the sides look swapped"
+        elif source < least:
+            remedy = "to judge by its words; if it is, add --unchecked"
+        else:
+            return
+        cause = f"the source text is not in the language of {self.name}, {remedy}"
+        raise InputError(cause, corpus.parallel.source.name)
+
 
 def prepare(inputs: Inputs) -> Prepared:
     corpora = _read_corpora(inputs)
@@ -78,10 +111,15 @@ def prepare(inputs: Inputs) -> Prepared:
     tokenizer = tokenizer_from_text([line for each in documents for line in each.lines])
     parts = {each: split_words(each.lines, tokenizer, inputs.pretokenized) for each in documents}
     target = Segmented.join(list(parts.values()))
-    sources = [_source(languages[given], corpora[given], parts, inputs) for given in corpora]
+    pairings = {
+        given: _paired(languages[given], corpora[given], parts, inputs) for given in corpora
+    }
+    sizes = [text.corpus.word_count for text in parts.values()]
+    starts = dict(zip(parts, offsets_of(sizes).tolist(), strict=False))
+    sources = [_source(languages[given], pairings[given], starts, inputs) for given in corpora]
     files = {
         "treebanks": [language.record for language in languages.values()],
-        "corpora": [{"source": p.source.record, "target": p.target.record} for p in everything],
+        "corpora": [corpus.report() for group in pairings.values() for corpus in group],
         "text": [text.record for text in texts],
     }
     task = Task(target.corpus, sources, _running_text(texts, tokenizer, inputs), inputs.seed)
@@ -90,45 +128,51 @@ def prepare(inputs: Inputs) -> Prepared:
 
 
 def _read_corpora(inputs: Inputs) -> dict[ModelLike, list[ParallelText]]:
-    """The corpora of each treebank. A file named twice is read once."""
+    """The corpora of each treebank."""
     treebanks: list[ModelLike] = listed(inputs.treebank)
-    sources: list[PathLike] = listed(inputs.source)
-    targets: list[PathLike] = listed(inputs.target)
-    rows = in_step({"treebank": treebanks, "source": sources, "target": targets})
-    documents: dict[object, Document] = {}
-    for path in [*sources, *targets]:
-        if identity(path) not in documents:
-            documents[identity(path)] = Document.read(TextFile(path, inputs.encoding))
     first_name = {identity(given): given for given in reversed(treebanks)}
+    if not treebanks:
+        raise UsageError("--treebank must be given")
+    if len(first_name) > 1 and inputs.parallel and inputs.source:
+        raise UsageError("with several treebanks, give every corpus as --parallel, or none")
+    read = read_corpora(
+        inputs.source, inputs.target, inputs.parallel, inputs.sides, inputs.encoding
+    )
+    rows = max(len(treebanks), len(read))
+    if not {len(treebanks), len(read)} <= {1, rows}:
+        found = f"found {len(treebanks)} for {len(read)} corpora"
+        raise UsageError(f"give --treebank once, or once for each corpus; {found}")
     corpora: dict[ModelLike, list[ParallelText]] = {}
     for row in range(rows):
-        source, target = (documents[identity(side[row % len(side)])] for side in (sources, targets))
         treebank = first_name[identity(treebanks[row % len(treebanks)])]
-        corpora.setdefault(treebank, []).append(pair_documents(source, target))
+        corpora.setdefault(treebank, []).append(read[row % len(read)])
     return corpora
 
 
-def _source(
+def _paired(
     language: _Language,
     corpora: list[ParallelText],
     targets: dict[Document, Segmented],
     inputs: Inputs,
-) -> Source:
-    sizes = [text.corpus.word_count for text in targets.values()]
-    starts = dict(zip(targets, offsets_of(sizes).tolist(), strict=False))
+) -> list[Pairing]:
     tokenizer = language.tokenizer()
-    bitexts, positions = [], []
+    pairings = []
     for parallel in corpora:
         source = split_words(parallel.source.lines, tokenizer, inputs.pretokenized)
-        bitext, words = pair_up(parallel, source.corpus, targets[parallel.target].corpus)
-        bitexts.append(bitext)
-        positions.append(starts[parallel.target] + words)
-    whole = Bitext(
-        Corpus.join([b.source for b in bitexts]), Corpus.join([b.target for b in bitexts])
-    )
+        pairings.append(Pairing(parallel, source.corpus, targets[parallel.target].corpus))
+        if not inputs.unchecked:
+            language.check(pairings[-1])
+    return pairings
+
+
+def _source(
+    language: _Language, corpora: list[Pairing], starts: dict[Document, int], inputs: Inputs
+) -> Source:
     tagger, links = both(
-        lambda: language.tagger(inputs.seed), lambda: HmmAligner.fit(whole).align(whole)
+        lambda: language.tagger(inputs.seed),
+        lambda: aligned(corpora) if inputs.unchecked else checked(corpora, aligned(corpora)),
     )
+    positions = [starts[corpus.parallel.target] + corpus.target_positions() for corpus in corpora]
     treebank = language.knowledge if isinstance(language.knowledge, Treebank) else None
     return Source(language.name, treebank, tagger, links, np.concatenate(positions))
 

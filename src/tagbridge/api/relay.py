@@ -17,6 +17,8 @@ def with_relays(inputs: Inputs, induce: Callable[[Inputs], Model]) -> Inputs:
     relays = list({identity(relay): relay for relay in listed(inputs.relay)}.values())
     if not relays:
         return inputs
+    if inputs.parallel:
+        raise UsageError("--relay goes with --source and --target, not with --parallel")
     treebanks, sources, targets = map(listed, (inputs.treebank, inputs.source, inputs.target))
     rows = in_step({"treebank": treebanks, "source": sources, "target": targets})
     treebanks, sources = (each * (rows // len(each)) for each in (treebanks, sources))
@@ -35,6 +37,7 @@ def with_relays(inputs: Inputs, induce: Callable[[Inputs], Model]) -> Inputs:
         sources,
         method=inputs.method,
         tagger=inputs.tagger,
+        unchecked=inputs.unchecked,
         pretokenized=inputs.pretokenized,
         encoding=inputs.encoding,
         seed=inputs.seed,

@@ -5,8 +5,11 @@ from tagbridge.cli.printing import show, show_json, table
 
 def align(
     *,
-    source: str,
-    target: str,
+    source: str | None = None,
+    target: str | None = None,
+    parallel: str | None = None,
+    sides: str | None = None,
+    unchecked: bool = False,
     output: Output | None = None,
     aligner: str = "hmm",
     symmetrize: str | None = None,
@@ -30,6 +33,12 @@ def align(
         Text in one language.
     target
         Its translation, line for line.
+    parallel
+        Both languages in one file: TSV, `|||` or TMX.
+    sides
+        Which columns or languages of --parallel to use, source first: 1,3 or en,fr.
+    unchecked
+        Link every pair, without checking that the lines are in step.
     output
         The file to write, in place of standard output.
     aligner
@@ -54,10 +63,13 @@ def align(
 
     outputs = [output, tokens, save]
     for number, path in enumerate(outputs):
-        check_output(path, [source, target, model, gold], outputs[:number])
+        check_output(path, [source, target, parallel, model, gold], outputs[:number])
     alignment = tagbridge.align(
         source,
         target,
+        parallel=parallel,
+        sides=sides,
+        unchecked=unchecked,
         aligner=aligner,
         model=model,
         symmetrize=symmetrize,

@@ -53,7 +53,14 @@ class Inputs:
         Text in the source language. Repeat --treebank, --source and --target in step for more
         corpora or source languages; one given once serves all.
     target
-        Its translation, line for line.
+        Its translation, line for line. Bibles (USFM, USX, verse-keyed TSV, eBible) are paired by
+        reference.
+    parallel
+        A source and its translation in one file: TSV, `|||` or TMX.
+    sides
+        Which columns or languages of --parallel to use, source first: 1,3 or en,fr.
+    unchecked
+        Take the pairs as they stand, without checking their language or that they are in step.
     text
         More text in the target language, untagged.
     relay
@@ -73,6 +80,9 @@ class Inputs:
     treebank: Files
     source: Files = ()
     target: Files = ()
+    parallel: Files = ()
+    sides: Annotated[Sequence[str], Parameter(show_default=False, metavar="A,B")] = ()
+    unchecked: bool = False
     text: Files = ()
     relay: Files = ()
     dictionary: Files = ()
@@ -83,5 +93,5 @@ class Inputs:
     column: Column = "upos"
 
     def files(self) -> list[str | None]:
-        texts = [*self.source, *self.target, *self.text, *self.relay]
+        texts = [*self.source, *self.target, *self.parallel, *self.text, *self.relay]
         return [*self.treebank, *texts, *self.dictionary, *self.gold, self.vectors]

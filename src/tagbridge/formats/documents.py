@@ -8,7 +8,15 @@ from functools import cached_property
 from pathlib import Path
 
 from tagbridge.errors import warn_at
-from tagbridge.formats.textfile import MAX_FILE_BYTES, TextFile, ZippedFile, format_suffix
+from tagbridge.formats.bible import Numbered, number_in_english
+from tagbridge.formats.textfile import (
+    BOOK_SUFFIXES,
+    MAX_FILE_BYTES,
+    USFM_SUFFIXES,
+    TextFile,
+    ZippedFile,
+    format_suffix,
+)
 from tagbridge.formats.usfm import looks_like_usfm, parse_usfm
 from tagbridge.formats.usx import parse_usx
 from tagbridge.formats.verses import (
@@ -21,11 +29,6 @@ from tagbridge.formats.verses import (
 from tagbridge.formats.versification import book_order
 
 MAX_BOOK_FILES = 1_000
-
-_USFM_SUFFIXES = (".usfm", ".sfm", ".ptx")
-_BOOK_SUFFIXES = (*_USFM_SUFFIXES, ".usx")
-# Where no file has a book's suffix, these are books if they open like one.
-_OTHER_SUFFIXES = (".txt",)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +63,10 @@ class Document:
         digest = hashlib.sha256("\n".join([*self.lines, ""]).encode())
         return {"name": Path(self.name).name, "sha256": digest.hexdigest()}
 
+    @cached_property
+    def numbered(self) -> Numbered:
+        return number_in_english(self.verses or [])
+
     @property
     def unit(self) -> str:
         return "verse" if self.verses else "line"
@@ -77,7 +84,7 @@ def _verses(file: TextFile) -> list[Verse] | None:
         raise file.error("is TMX, which holds both languages; give it as --parallel")
     if suffix == ".usx":
         return parse_usx(file)
-    if suffix in _USFM_SUFFIXES or looks_like_usfm(file.lines):
+    if suffix in USFM_SUFFIXES or looks_like_usfm(file.lines):
         return parse_usfm(file)
     if suffix == ".xml" and any("<usx" in line for line in file.lines[:5]):
         return parse_usx(file)
@@ -110,14 +117,14 @@ def _books(collection: TextFile) -> Iterator[TextFile]:
 
 def _may_be_book(path: Path) -> bool:
     hidden = any(part.startswith(".") and part != ".." for part in path.parts)
-    return not hidden and format_suffix(path) in (*_BOOK_SUFFIXES, *_OTHER_SUFFIXES)
+    return not hidden and format_suffix(path) in BOOK_SUFFIXES
 
 
 def _chosen(collection: TextFile, files: Sequence[TextFile]) -> Iterator[TextFile]:
     """Files nearest the top come first, so that a backup below never replaces a book."""
     if len(files) > MAX_BOOK_FILES:
         raise collection.error(f"holds {len(files):,} text files; the limit is {MAX_BOOK_FILES:,}")
-    books = [f for f in files if format_suffix(f.path) in _BOOK_SUFFIXES]
+    books = [f for f in files if format_suffix(f.path) != ".txt"]
     books = books or [file for file in files if looks_like_usfm(file.lines)]
     yield from sorted(books, key=lambda file: (len(Path(file.path).parts), file.path))
 

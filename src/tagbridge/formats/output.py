@@ -11,7 +11,7 @@ from typing import BinaryIO
 from xopen import xopen
 
 from tagbridge.errors import InputError
-from tagbridge.formats.textfile import STANDARD_STREAM, PathLike
+from tagbridge.formats.textfile import BOOK_SUFFIXES, STANDARD_STREAM, PathLike, format_suffix
 
 
 def check_output(
@@ -28,8 +28,14 @@ def check_output(
     if any(other and Path(other).resolve() == output.resolve() for other in other_outputs):
         raise InputError("is named for two outputs; give each its own file", str(path))
     files = [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
-    if output.is_file() and any(each.exists() and output.samefile(each) for each in files):
+    if not output.is_file():
+        return
+    if any(each.exists() and output.samefile(each) for each in files):
         raise InputError("is also an input; choose another output", str(path))
+    if format_suffix(output) in BOOK_SUFFIXES and any(
+        each.resolve() in output.resolve().parents for each in files
+    ):
+        raise InputError("is a book of an input folder; choose another output", str(path))
 
 
 @contextmanager

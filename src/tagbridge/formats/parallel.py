@@ -2,32 +2,44 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from tagbridge.errors import InputError
-from tagbridge.formats.bible import Numbered, number_in_english, shared_spans
+from tagbridge.errors import InputError, warn_at
+from tagbridge.formats.bible import Numbered, shared_spans
 from tagbridge.formats.documents import Document as Document
 from tagbridge.formats.verses import Verse
 from tagbridge.runtime.arrays import Ints, ranges
 
 BOOKS_SHOWN = 8
+PLACES_KEPT = 50
+
+Side = Literal["source", "target"]
 
 
 class Finding(NamedTuple):
-    """What was left out or realigned in a file, and why: how many, and at which places."""
+    """What was left out or realigned, and why: how many, and at which places of one side."""
 
-    file: str
+    side: Side
     what: str
     count: int  # type: ignore[assignment]
     unit: str
     places: list[str]
 
     @classmethod
-    def at(cls, document: Document, what: str, lines: Ints) -> "Finding":
-        places = [document.place(line) for line in lines.tolist()]
-        return cls(document.name, what, len(places), document.unit, places)
+    def at(cls, side: Side, document: Document, what: str, lines: Ints) -> "Finding":
+        places = [document.place(line) for line in lines[:PLACES_KEPT].tolist()]
+        return cls(side, what, len(lines), document.unit, places)
+
+    def warn(self, parallel: "ParallelText") -> None:
+        own = parallel.source if self.side == "source" else parallel.target
+        other = parallel.target if self.side == "source" else parallel.source
+        name = own.name if own.name == other.name else f"{own.name} (with {other.name})"
+        warn_at(name, self.what, self.places, self.unit, self.count)
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"places": self.places[:PLACES_KEPT]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,14 +84,14 @@ def pair_by_line(source: Document, target: Document) -> ParallelText:
 def _pair_by_reference(
     source: Document, target: Document, ours: list[Verse], theirs: list[Verse]
 ) -> ParallelText:
-    numbered = number_in_english(ours), number_in_english(theirs)
+    numbered = source.numbered, target.numbered
     spans = shared_spans(*numbered)
     if not len(spans):
         cause = f"it has {_books(theirs)}, and {source.name} has {_books(ours)}"
         raise InputError(f"no verse is in both Bibles: {cause}", target.name)
     findings = (
-        *_unpaired(source, numbered[0], spans[:, :2], target, numbered[1]),
-        *_unpaired(target, numbered[1], spans[:, 2:], source, numbered[0]),
+        *_unpaired("source", source, spans[:, :2], target.numbered),
+        *_unpaired("target", target, spans[:, 2:], source.numbered),
     )
     numberings = tuple(side.numbering for side in numbered)
     return ParallelText(source, target, spans[:, :2], spans[:, 2:], findings, numberings)
@@ -90,10 +102,9 @@ def _books(verses: list[Verse]) -> str:
     return " ".join(books[:BOOKS_SHOWN]) + (" ..." if len(books) > BOOKS_SHOWN else "")
 
 
-def _unpaired(
-    document: Document, own: Numbered, spans: Ints, other: Document, others: Numbered
-) -> Iterator[Finding]:
+def _unpaired(side: Side, document: Document, spans: Ints, others: Numbered) -> Iterator[Finding]:
     """Verses with no partner, apart from psalm titles, which many Bibles do not number."""
+    own = document.numbered
     ends = {place[:2]: place for places in others.english for place in places}
     books = {book for book, _ in ends}
     alone = np.ones(len(document.lines), np.bool_)
@@ -104,11 +115,11 @@ def _unpaired(
         if place and place[2] == 0:
             continue
         if place and place[0] not in books:
-            what = f"verses of books that {other.name} lacks"
+            what = "verses of books that the other Bible lacks"
         elif place and place > ends.get(place[:2], place):
-            what = f"verses past the end of their chapter in {other.name}"
+            what = "verses past the end of the other Bible's chapter"
         else:
-            what = f"verses that {other.name} lacks"
+            what = "verses that the other Bible lacks"
         kinds.setdefault(what, []).append(line)
     for what, lines in kinds.items():
-        yield Finding.at(document, what, np.array(lines))
+        yield Finding.at(side, document, what, np.array(lines))

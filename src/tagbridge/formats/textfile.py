@@ -27,6 +27,10 @@ MAX_FILE_BYTES = 1_000_000_000
 MAX_FILE_LINES = 20_000_000
 BLOCK_BYTES = 1 << 21
 
+USFM_SUFFIXES = (".usfm", ".sfm", ".ptx")
+# The files of a folder that may be books of a Bible.
+BOOK_SUFFIXES = (*USFM_SUFFIXES, ".usx", ".txt")
+
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 
