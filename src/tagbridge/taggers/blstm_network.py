@@ -11,7 +11,7 @@ from tagbridge.taggers.attributes import shape_hashes, word_hashes
 from tagbridge.taggers.vectors import Vectors, find
 
 # The length of a part of a pretrained vector, as the network reads it.
-VECTOR_LENGTH = 3.0
+VECTOR_LENGTH = 8.0
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,8 @@ class Settings:
 
     Pretrained vectors bring their own `width`. A word seen `n` times is treated as unknown with the
     chance `forgetting / (forgetting + n)`. A checkpoint comes every `checkpoint_batches`, and
-    training stops once `patience` of them in a row have not gained `least_gain` in accuracy.
+    training stops once `patience` of them in a row have not removed `least_gain` of the errors.
+    On projected tags, whose errors stay many, that stops before their noise is learned.
     """
 
     width: int = 300
@@ -34,7 +35,7 @@ class Settings:
     dropout: float = 0.25
     checkpoint_batches: int = 100
     patience: int = 2
-    least_gain: float = 0.001
+    least_gain: float = 0.02
 
 
 def input_keys(types: Sequence[str]) -> Hashes:

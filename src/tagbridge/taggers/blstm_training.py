@@ -42,7 +42,8 @@ def train(evidence: Evidence, inputs: Inputs, rows: int, settings: Settings, see
                 network.learn(starts[batch], lengths[batch])
             weights = network.checkpoint()
             accuracy = validation.accuracy(weights)
-            idle = 0 if accuracy > best_accuracy + settings.least_gain else idle + 1
+            has_gained = accuracy - best_accuracy > settings.least_gain * (1 - best_accuracy)
+            idle = 0 if has_gained else idle + 1
             if accuracy >= best_accuracy:
                 best, best_accuracy = weights, accuracy
             if idle == settings.patience:
