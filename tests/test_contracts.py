@@ -18,10 +18,16 @@ def saved_bytes(model, path):
     return path.read_bytes()
 
 
-@pytest.mark.parametrize("name", list(TAGGERS))
+VARIANTS = {name: {"tagger": name} for name in TAGGERS} | {
+    "stems": {"stems": "english"},
+    "stem vectors": {"tagger": "blstm", "stems": "learned", "text": SOURCE},
+}
+
+
+@pytest.mark.parametrize("name", VARIANTS)
 def test_tagger(name, tmp_path):
-    model = tagbridge.train(TREEBANK, tagger=name, threads=1)
-    other = tagbridge.train(TREEBANK, tagger=name, threads=3)
+    model = tagbridge.train(TREEBANK, **VARIANTS[name], threads=1)
+    other = tagbridge.train(TREEBANK, **VARIANTS[name], threads=3)
     assert saved_bytes(model, tmp_path / "a") == saved_bytes(other, tmp_path / "b")
     loaded = tagbridge.load(tmp_path / "a")
     together = model.tag_sents(SENTENCES)

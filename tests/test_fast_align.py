@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 from scipy.special import digamma
 
+import tagbridge
 from benchmarks import alignment
 from tagbridge.aligners.bitext import Bitext
 from tagbridge.aligners.fast_align import FastAligner, forward_links
 from tagbridge.aligners.links import Links
+from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
 from tagbridge.projection.direct import copy_tags
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.tagset import UNTAGGED
@@ -90,6 +92,12 @@ def test_each_target_word_takes_the_tag_of_its_likeliest_source_word_or_none():
     forward = np.array([0.3, 0.9, 0.2, 0.6, 0.1], np.float32)
     links = Links(bitext, source, target, forward, np.zeros_like(forward))
     assert copy_tags(links, np.array([5, 7])).tolist() == [7, 5, UNTAGGED]
+
+
+def test_copied_tags_can_train_another_kind_of_tagger():
+    model = tagbridge.induce(TREEBANK, SOURCE, TARGET, method="huck", tagger="crf")
+    assert model.tagger.name == "crf"
+    assert tagbridge.evaluate(model, GOLD).accuracy > 70
 
 
 @pytest.mark.usefixtures("data")

@@ -1,7 +1,7 @@
 """Read an experiment file, and find its faults before anything is trained."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -18,7 +18,7 @@ from tagbridge.taggers.contract import TAGGERS
 _SHARED = {"test": str, "baseline": str} | dict.fromkeys(VERBS, dict)
 _TOP = _SHARED | {"data": str, "system": list[dict]}  # type: ignore[type-arg]
 _SYSTEM = _SHARED | {"name": str, "published": float}
-_CHOICES = {"tagger": TAGGERS, "method": METHODS, "mix": MIXES}
+_CHOICES: dict[str, Iterable[str]] = {"tagger": TAGGERS, "method": METHODS, "mix": MIXES}
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,8 @@ def train(
     }
     if vectors:
         described["vectors"] = [_describe_vectors(Path(vectors))]
-    settings = {"seed": seed, "pretokenized": pretokenized} | ({"mix": mix} if other else {})
+    settings: dict[str, object] = {"seed": seed, "pretokenized": pretokenized}
+    settings |= {"mix": mix} if own and other else {}
     settings |= {"stems": stems, "related_stems": related_stems} if stems else {}
     record = {"method": "supervised", "settings": settings, "files": described}
     seen = Seen.of(Segmented.join([*(each.text for each in (*own, *other)), *to_label]))

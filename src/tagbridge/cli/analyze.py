@@ -3,7 +3,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-import tagbridge
 from tagbridge.cli.options import GENERAL, Column, Files, General
 from tagbridge.cli.printing import Cell, show, show_json, table
 
@@ -42,7 +41,9 @@ def analyze(
     json
         Print JSON, for programs.
     """
-    analysis = tagbridge.analyze(
+    from tagbridge.api.analyze import analyze as run
+
+    analysis = run(
         [first, *add], second or (), stems=stems, column=column, encoding=general.encoding
     )
     if json:

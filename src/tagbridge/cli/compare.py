@@ -1,7 +1,6 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-import tagbridge
 from tagbridge.cli.options import GENERAL, General
 from tagbridge.cli.printing import Cell, show, show_json, table
 
@@ -33,7 +32,9 @@ def compare(
     json
         Print JSON, for programs.
     """
-    comparison = tagbridge.compare(experiment, data=data, cache=cache, **asdict(general))
+    from tagbridge.api.compare import compare as run
+
+    comparison = run(experiment, data=data, cache=cache, **asdict(general))
     if json:
         show_json(comparison.to_json())
         return

@@ -40,12 +40,13 @@ def learner(
     from tagbridge.taggers.vectors import Vectors
 
     require_torch()
+    pretrained = None
     if vectors:
         # The format is UTF-8, whatever the other files are.
         words, rows = read_vectors(TextFile(vectors))
         pretrained = Vectors.from_words([stem(canonical(word)) for word in words], rows)
-    else:
-        pretrained = None if text is None else train_vectors(text)
+    elif text is not None:
+        pretrained = train_vectors(text)
     return partial(BlstmTagger.fit, seed=seed, vectors=pretrained)
 
 

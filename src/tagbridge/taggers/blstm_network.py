@@ -93,4 +93,5 @@ def tag_scores(weights: Weights, inputs: Inputs, ids: Ints, offsets: Ints) -> Fl
 
 
 def _sigmoid(values: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * values)
+    squashed: Floats = 0.5 + 0.5 * np.tanh(0.5 * values)
+    return squashed

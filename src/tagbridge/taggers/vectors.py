@@ -22,14 +22,15 @@ WHOLE_WORDS: Parts = ((0,),)
 def subword_keys(words: Sequence[str], lengths: Sequence[int]) -> Hashes:
     """A column for each length, with zero where a word is too short."""
     # Odd factors keep a beginning, an ending and a word of the same letters apart.
-    return affix_hashes(words, lengths) * (2 * np.array(lengths) + 1).astype(np.uint64)
+    keys: Hashes = affix_hashes(words, lengths) * (2 * np.array(lengths) + 1).astype(np.uint64)
+    return keys
 
 
 def find(keys: Hashes, wanted: Hashes) -> Ints:
     """The place of each wanted key among sorted `keys`, counted from one; zero if it is absent."""
     places = np.searchsorted(keys, wanted)
-    found: Ints = np.where(np.append(keys, np.uint64(0))[places] == wanted, places + 1, 0)
-    return found * (wanted != 0)
+    is_present = (np.append(keys, np.uint64(0))[places] == wanted) & (wanted != 0)
+    return np.where(is_present, places + 1, 0)
 
 
 def unit_rows(rows: Floats) -> Floats:
