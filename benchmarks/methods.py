@@ -1,14 +1,12 @@
 """Accuracy of methods, and of direct projection across the same links, on some suites.
 
-Each task is read and aligned once, and each source tagger trained once. A cell gives accuracy and
-the CPU seconds of the method itself.
+Each task is read and aligned once, and each source tagger trained once.
 """
 
 import argparse
-import time
 import warnings
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -16,16 +14,18 @@ import numpy as np
 import tagbridge
 from benchmarks import data
 from tagbridge.aligners.links import Links
+from tagbridge.aligners.symmetrize import grow_diag_final_and
 from tagbridge.api.inputs import Inputs
 from tagbridge.api.preparation import Prepared, prepare
 from tagbridge.api.relay import with_relays
 from tagbridge.evaluation.scores import score
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.treebank import read_treebank
-from tagbridge.methods import das_petrov
+from tagbridge.methods import das_petrov, mishra
 from tagbridge.methods.contract import METHODS, Induced, Task
-from tagbridge.methods.yarowsky_ngai import Projection
+from tagbridge.methods.yarowsky_ngai import Projection, robust_tagger
 from tagbridge.model import Model, Seen
+from tagbridge.projection.affix_tables import AFFIXES, AffixTables, affix
 from tagbridge.projection.direct import copy_tags
 from tagbridge.projection.graph import context_features
 from tagbridge.runtime.threads import use_threads
@@ -41,8 +41,15 @@ def _copied(task: Task, links: Links) -> Evidence:
     return Evidence.from_labels(links.bitext.target, task.tags, labels)
 
 
+_across_model_3 = lru_cache(maxsize=1)(Projection.of)
+
+
+def yarowsky_ngai(task: Task) -> Induced:
+    return robust_tagger(task, _across_model_3(task))
+
+
 def direct_model_3(task: Task) -> Induced:
-    projection = Projection.of(task)
+    projection = _across_model_3(task)
     evidence = Evidence.from_labels(projection.text, task.tags, projection.tags.labels)
     return Induced(HmmTagger.fit(evidence, task.seed))
 
@@ -58,24 +65,50 @@ def no_graph(task: Task) -> Induced:
     return das_petrov.through_dictionary(task, vertex_of, seeds)
 
 
-def direct(task: Task) -> Induced:
-    return Induced(CrfTagger.fit(_copied(task, task.sources[0].links), task.seed))
-
-
 def direct_affixes(task: Task) -> Induced:
     evidence = _copied(task, task.sources[0].links)
     return Induced(CrfTagger.fit(evidence, task.seed, features=AffixFeatures()))
 
 
-BASELINES = {
+class _Dropping(AffixTables):
+    def rewritten(self, word: str) -> list[str]:
+        translation, *values, length = super().rewritten(word)
+        known = (affix(word, size) in self.affixes[name] for name, size in AFFIXES.items())
+        return [translation, *(v * k for v, k in zip(values, known, strict=True)), length]
+
+
+class _Untranslated(AffixTables):
+    def rewritten(self, word: str) -> list[str]:
+        return [word, *super().rewritten(word)[1:]]
+
+
+def mishra_counting(task: Task) -> Induced:
+    links = task.sources[0].links
+    links = links.keep(grow_diag_final_and(links))
+    ones = np.ones_like(links.forward)
+    return mishra.through_tables(task, [AffixTables.of(replace(links, forward=ones, reverse=ones))])
+
+
+def mishra_dropping(task: Task) -> Induced:
+    return mishra.through_tables(task, [_Dropping.of(task.sources[0].links)])
+
+
+def mishra_untranslated(task: Task) -> Induced:
+    return mishra.through_tables(task, [_Untranslated.of(task.sources[0].links)])
+
+
+RECIPES = {name: METHODS[name] for name in METHODS} | {
+    "yarowsky-ngai": yarowsky_ngai,
     "direct-ibm3": direct_model_3,
     "direct-confident": direct_confident,
     "no-graph": no_graph,
-    "direct": direct,
     "direct-affixes": direct_affixes,
+    "mishra-counting": mishra_counting,
+    "mishra-dropping": mishra_dropping,
+    "mishra-untranslated": mishra_untranslated,
 }
 CLASSIC = (
-    *("yarowsky-ngai", "direct-ibm3", "das-petrov", "direct-confident"),
+    *("yarowsky-ngai", "direct-ibm3", "das-petrov", "no-graph", "direct-confident"),
     *("agic", "mishra", "direct-affixes"),
 )
 
@@ -108,18 +141,16 @@ def _bible(code: str) -> Path:
     return data.DATA / f"bible/{code}.tsv.gz"
 
 
-def run(name: str, prepared: Prepared, gold: Treebank) -> tuple[float, float]:
-    start = time.process_time()
-    tagger = (BASELINES.get(name) or METHODS[name])(prepared.task).tagger
-    seconds = time.process_time() - start
+def run(name: str, prepared: Prepared, gold: Treebank) -> float:
+    tagger = RECIPES[name](prepared.task).tagger
     model = Model(tagger, prepared.tokenizer, prepared.column, Seen.of(prepared.target), {})
-    return score(model, gold).accuracy, seconds
+    return score(model, gold).accuracy
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="+")
-    parser.add_argument("--methods", nargs="+", choices=[*METHODS, *BASELINES], default=CLASSIC)
+    parser.add_argument("--methods", nargs="+", choices=RECIPES, default=CLASSIC)
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--only", nargs="+", metavar="LANGUAGE", help="just these targets")
     parser.add_argument("--voters", nargs="+", default=[], help="for bible: more source languages")
@@ -144,8 +175,8 @@ def main() -> None:
                 _print_row(name, "mean", np.mean(rows, axis=0).tolist())
 
 
-def _print_row(name: str, task: str, cells: list[tuple[float, float]]) -> None:
-    figures = (f"{accuracy:9.2f}{seconds:6.1f}s" for accuracy, seconds in cells)
+def _print_row(name: str, task: str, accuracies: list[float]) -> None:
+    figures = (f"{accuracy:16.2f}" for accuracy in accuracies)
     print(f"{name:10}{task:9}", *figures, flush=True)
 
 

@@ -31,9 +31,17 @@ def test_hindi_and_punjabi():
 
 def test_an_unknown_affix_backs_off_to_the_next_shorter():
     word, *affixes, length = tables_of(("विवाहित", "ਵਿਆਹੁਤਾ", 1)).rewritten("विकसित")
-    assert (word, length) == ("विकसित", "6")
-    assert affixes == ["ਵ", *["ਵਿ"] * 6, "ਾ", *["ਤਾ"] * 3]
+    assert (word, length) == ("विकसित", "")
+    assert affixes == ["ਵ", *["ਵਿ"] * 5, "", "ਾ", *["ਤਾ"] * 3]
     assert tables_of(("ab", "xy", 1)).rewritten("cb")[1:9] == [""] * 7 + ["y"]
+
+
+def test_a_short_word_has_no_long_affixes():
+    assert features_of("ab") == ["ab", "a", "ab", *[""] * 5, "b", "ab", "", "", "2"]
+    tables = tables_of(("abc", "xy", 1), ("d", "uvw", 1))
+    assert tables.affixes["prefix 3"] == {"abc": ("", 1, 1)}
+    assert tables.rewritten("abc") == features_of("xy")
+    assert tables.rewritten("d") == ["uvw", "u", *[""] * 6, "w", "", "", "", "3"]
 
 
 def test_the_likeliest_value_sums_probabilities():

@@ -1,6 +1,7 @@
 """The formulas of Yarowsky and Ngai, worked by hand."""
 
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 
 import tagbridge
@@ -77,6 +78,7 @@ def test_only_the_best_aligned_sentences_teach_tag_sequences():
     assert projection.scores[used].min() > projection.scores[~used].max()
 
 
+@pytest.mark.filterwarnings("ignore::tagbridge.InputWarning")
 def test_penn_tags(data):
     news = data / "parallel/ntrex"
     treebank = data / "treebanks/eng.dev.conllu.gz"

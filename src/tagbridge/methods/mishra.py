@@ -12,13 +12,18 @@ from tagbridge.text.evidence import Evidence
 
 
 def induce(task: Task) -> Induced:
+    return through_tables(task, [AffixTables.of(source.links) for source in task.sources])
+
+
+def through_tables(task: Task, tables: list[AffixTables]) -> Induced:
+    """Train on each treebank's rewritten features, and tag with the target's own."""
     treebanks = [_treebank(source) for source in task.sources]
     types = []
     values: list[list[str]] = []
-    for source, treebank in zip(task.sources, treebanks, strict=True):
+    for table, treebank in zip(tables, treebanks, strict=True):
         words = treebank.corpus.canonical
         types.append(words.ids + len(values))
-        values += map(AffixTables.of(source.links).rewritten, words.vocabulary)
+        values += map(table.rewritten, words.vocabulary)
     rewritten = RewrittenFeatures(np.concatenate(types), values)
     tagger = CrfTagger.fit(Evidence.join(treebanks), task.seed, features=rewritten)
     return Induced(replace(tagger, features=AffixFeatures()))

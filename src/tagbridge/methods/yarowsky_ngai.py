@@ -49,7 +49,11 @@ class Projection:
 
 
 def induce(task: Task) -> Induced:
-    projection = Projection.of(task)
+    return robust_tagger(task, Projection.of(task))
+
+
+def robust_tagger(task: Task, projection: Projection) -> Induced:
+    """Smooth each word's tags, learn tag sequences from trusted sentences, and join the two."""
     words = projection.text.canonical
     priors = lexical_priors(words, projection.tags, task.tags)
     linked = projection.tags.labels != UNTAGGED

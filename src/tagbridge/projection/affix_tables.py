@@ -1,7 +1,8 @@
 """The tables of Mishra et al. (2017), which turn the affixes of one language into another's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,10 +12,9 @@ from tagbridge.aligners.links import Links
 from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.text.corpus import intern
 
-PREFIXES = {f"prefix {length}": slice(length) for length in range(1, 8)}
-SUFFIXES = {f"suffix {length}": slice(-length, None) for length in range(1, 5)}
+PREFIXES = {f"prefix {length}": length for length in range(1, 8)}
+SUFFIXES = {f"suffix {length}": -length for length in range(1, 5)}
 AFFIXES = PREFIXES | SUFFIXES
-"""Where each affix lies in a word. A word too short for one stands for it whole."""
 
 
 class Mapped(NamedTuple):
@@ -28,9 +28,16 @@ class Mapped(NamedTuple):
 Table = dict[str, Mapped]
 
 
+def affix(word: str, length: int) -> str:
+    """A prefix, or a suffix if `length` is negative. A word that is too short has none."""
+    if abs(length) > len(word):
+        return ""
+    return word[:length] if length > 0 else word[length:]
+
+
 def features_of(word: str) -> list[str]:
     """The word, its eleven affixes and its length."""
-    return [word, *(word[part] for part in AFFIXES.values()), str(len(word))]
+    return [word, *(affix(word, length) for length in AFFIXES.values()), str(len(word))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,26 +52,32 @@ class AffixTables:
         shape = len(source.vocabulary), len(target.vocabulary)
         pairs = csr_array((links.probability, ends), shape).tocoo()
 
-        def table(part: slice) -> Table:
-            left, sources = intern(word[part] for word in source.vocabulary)
-            right, targets = intern(word[part] for word in target.vocabulary)
-            return _likeliest(left[pairs.row], right[pairs.col], pairs.data, sources, targets)
+        def table(value: Callable[[str], str]) -> Table:
+            left, sources = intern(map(value, source.vocabulary))
+            right, targets = intern(map(value, target.vocabulary))
+            found = _likeliest(left[pairs.row], right[pairs.col], pairs.data, sources, targets)
+            found.pop("", None)
+            return found
 
-        return cls(table(slice(None)), {name: table(part) for name, part in AFFIXES.items()})
+        affixes = {name: table(partial(affix, length=length)) for name, length in AFFIXES.items()}
+        return cls(table(str), affixes)
 
     def rewritten(self, word: str) -> list[str]:
         """`features_of` a source word, in the target language.
 
-        An unknown word stays as it is, and an unknown affix takes the next shorter one's value.
+        An unknown affix takes the next shorter one's value. An unknown word stays as it is, and
+        has no length: most are names, and the CRF would learn that long words are names.
         """
-        values = [self.words[word].target if word in self.words else word]
+        translation = self.words[word].target if word in self.words else ""
+        values = [translation or word]
         for series in (PREFIXES, SUFFIXES):
             shorter = ""
-            for name, part in series.items():
-                mapped = self.affixes[name].get(word[part])
+            for name, length in series.items():
+                value = affix(word, length)
+                mapped = self.affixes[name].get(value)
                 shorter = mapped.target if mapped else shorter
-                values.append(shorter)
-        return [*values, str(len(word))]
+                values.append(value and shorter)
+        return [*values, str(len(translation) or "")]
 
 
 def _likeliest(
