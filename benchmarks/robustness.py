@@ -6,6 +6,7 @@
 
 import argparse
 import random
+import re
 import tempfile
 import warnings
 from pathlib import Path
@@ -64,7 +65,8 @@ def psalms() -> tuple[int, int]:
     """How many verses of the renumbered Russian Psalms get their English partner, and of how many.
 
     A pair is right if its Russian text is, or ends with, the text that has the English verse's
-    number in the renumbered Bible; a psalm's first verse may carry its title.
+    number in the renumbered Bible; a psalm's first verse may carry its title. Only one of the two
+    editions has the words in square brackets.
     """
     names = ("eng.tsv.gz", "raw/rus-psalms-native.tsv", "rus.tsv.gz")
     english, native, renumbered = (Document.read(TextFile(BIBLES / name)) for name in names)
@@ -83,7 +85,7 @@ def psalms() -> tuple[int, int]:
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text.lower()))
+    return "".join(filter(str.isalpha, re.sub(r"\[.*?\]", "", text.lower())))
 
 
 def clean(names: list[str], only: list[str] | None) -> None:

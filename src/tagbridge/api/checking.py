@@ -9,8 +9,11 @@ from tagbridge.aligners.hmm import HmmAligner
 from tagbridge.aligners.in_step import LOST, agreement, find_offsets, link_evidence, out_of_step
 from tagbridge.aligners.links import Links
 from tagbridge.api.corpora import OUT_OF_STEP, Pairing
+from tagbridge.errors import InputError
 from tagbridge.runtime.arrays import Flags, Floats, offsets_of
 from tagbridge.text.corpus import Corpus
+from tagbridge.text.resemblance import resemblance
+from tagbridge.text.tokenizer import Tokenizer
 
 # With less of its pairs in step, a corpus is no translation.
 LEAST_IN_STEP = 0.1
@@ -18,6 +21,28 @@ LEAST_IN_STEP = 0.1
 HARMLESS = 0.05
 # Lengths place a slip only to within this many pairs.
 SEAM = 3
+# Below this resemblance, a text of `AMPLE_WORDS` or more is in another language.
+LEAST_RESEMBLANCE = 0.4
+FEWEST_WORDS, AMPLE_WORDS, FEWEST_ENDINGS = 200, 2000, 10
+# The sides are swapped if the target resembles the source language this many times as much.
+SWAPPED = 1.5
+
+
+def check_language(corpus: Pairing, known: Tokenizer, name: str) -> None:
+    """Stop unless the source side is in the language of the treebank or tagger called `name`."""
+    bitext = corpus.bitext()
+    words = bitext.source.word_count
+    if words < FEWEST_WORDS or len(known.endings) < FEWEST_ENDINGS:
+        return
+    source, target = (resemblance(known.endings, side) for side in (bitext.source, bitext.target))
+    if target > max(LEAST_RESEMBLANCE, SWAPPED * source):
+        remedy = "but the target text is, so the sides look swapped"
+    elif source < LEAST_RESEMBLANCE * min(words / AMPLE_WORDS, 1) ** 0.25:
+        remedy = "to judge by its words; if it is, add --unchecked"
+    else:
+        return
+    cause = f"the source text is not in the language of {name}, {remedy}"
+    raise InputError(cause, corpus.parallel.source.name)
 
 
 def aligned(corpora: Sequence[Pairing]) -> Links:

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from tagbridge.api.arguments import ModelLike, as_model, identity, listed
-from tagbridge.api.checking import aligned, checked
+from tagbridge.api.checking import aligned, check_language, checked
 from tagbridge.api.corpora import Pairing, split_words
 from tagbridge.api.inputs import Inputs
 from tagbridge.api.reading import read_corpora
-from tagbridge.errors import InputError, UsageError
+from tagbridge.errors import UsageError
 from tagbridge.formats.documents import Document
 from tagbridge.formats.modelfile import is_model_file
 from tagbridge.formats.parallel import ParallelText
@@ -25,18 +25,10 @@ from tagbridge.taggers.contract import Tagger
 from tagbridge.taggers.crf import CrfTagger
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.habits import tokenizer_from_text, tokenizer_from_treebank
-from tagbridge.text.resemblance import share_known, shared_usage
 from tagbridge.text.segmented import Segmented, Treebank
 from tagbridge.text.sentences import split_sentences
 from tagbridge.text.tagset import Column
 from tagbridge.text.tokenizer import Tokenizer
-
-# Below these, a source text is not in its treebank's language, or in its saved tagger's.
-LEAST_SHARED_USAGE = 0.15
-LEAST_KNOWN = 0.15
-# The sides are swapped if the target resembles the source language this many times as much.
-SWAPPED = 1.3
-FEWEST_WORDS_JUDGED = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,26 +72,6 @@ class _Language:
     def tagger(self, seed: int) -> Tagger:
         known = self.knowledge
         return known.tagger if isinstance(known, Model) else CrfTagger.fit(known.evidence(), seed)
-
-    def check(self, corpus: Pairing) -> None:
-        """Stop unless the corpus's source side is in this language."""
-        known, sides = self.knowledge, (corpus.source, corpus.target)
-        if corpus.source.word_count < FEWEST_WORDS_JUDGED:
-            return
-        if isinstance(known, Model):
-            least = LEAST_KNOWN
-            source, target = (share_known(known.seen.has_words(side), side) for side in sides)
-        else:
-            least = LEAST_SHARED_USAGE
-            source, target = (shared_usage(known.corpus, side) for side in sides)
-        if target > max(least, SWAPPED * source):
-            remedy = "but the target text is, so the sides look swapped"
-        elif source < least:
-            remedy = "to judge by its words; if it is, add --unchecked"
-        else:
-            return
-        cause = f"the source text is not in the language of {self.name}, {remedy}"
-        raise InputError(cause, corpus.parallel.source.name)
 
 
 def prepare(inputs: Inputs) -> Prepared:
@@ -161,7 +133,7 @@ def _paired(
         source = split_words(parallel.source.lines, tokenizer, inputs.pretokenized)
         pairings.append(Pairing(parallel, source.corpus, targets[parallel.target].corpus))
         if not inputs.unchecked:
-            language.check(pairings[-1])
+            check_language(pairings[-1], tokenizer, language.name)
     return pairings
 
 

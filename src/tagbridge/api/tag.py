@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from pathlib import Path
 from typing import get_args
 
 from tagbridge.api.arguments import ModelLike, Paths, as_model, check_choice, listed
@@ -13,6 +14,7 @@ from tagbridge.formats.conllu import (
     parse_conllu,
     whole_sentences,
 )
+from tagbridge.formats.documents import Document, named_like_bible, opens_like_bible
 from tagbridge.formats.output import check_output, write_text
 from tagbridge.formats.tagged import OutputFormat, TaggedText
 from tagbridge.formats.textfile import (
@@ -27,6 +29,8 @@ from tagbridge.runtime.threads import use_threads
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.sentences import split_sentences
 
+VERSES_AT_ONCE = 10_000
+
 
 def tag(
     model: ModelLike,
@@ -39,7 +43,7 @@ def tag(
     encoding: str = DEFAULT_ENCODING,
     threads: int | None = None,
 ) -> None:
-    """Tag running text or CoNLL-U, of which only the tag column changes.
+    """Tag running text, a Bible's verses, or CoNLL-U, of which only the tag column changes.
 
     `-` is standard input or output. For text in memory, use the methods of `Model`.
     """
@@ -61,6 +65,8 @@ class _Tagging:
     sentences_done: int = 0
 
     def file(self, file: TextFile) -> Iterator[str]:
+        if named_like_bible(file):
+            return self._bible(file)
         batches = file.batches()
         opening: list[str] = []
         for batch in batches:  # comments and blank lines do not yet tell the format
@@ -69,7 +75,16 @@ class _Tagging:
                 break
         if format_suffix(file.path) == ".conllu" or looks_like_conllu(opening):
             return self._conllu(file, chain([opening], batches))
+        if opens_like_bible(opening) and Path(file.path).is_file():
+            return self._bible(file)
         return map(self._text, chain([opening], batches))
+
+    def _bible(self, file: TextFile) -> Iterator[str]:
+        verses = Document.read(file).lines
+        return (
+            self._text(verses[k : k + VERSES_AT_ONCE])
+            for k in range(0, len(verses), VERSES_AT_ONCE)
+        )
 
     def _conllu(self, file: TextFile, batches: Iterable[list[str]]) -> Iterator[str]:
         for skipped, lines in whole_sentences(batches):

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+import regex
 
 from tagbridge.formats.textfile import TextFile
 from tagbridge.text.corpus import Corpus, intern
 from tagbridge.text.segmented import Segmented
+
+_CONFIDENCE = regex.compile(r"[01]\.[0-9]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,8 @@ def parse_columns(file: TextFile, lines: Sequence[str], skipped: int = 0) -> Col
         fields = line.split()
         if len(fields) > 2:
             fields = [field.strip() for field in line.split("\t") if field.strip()]
+            if len(fields) == 3 and _CONFIDENCE.fullmatch(fields[2]):
+                del fields[2]
         if len(fields) == 2:
             rows.append(row)
             words.append(fields[0])

@@ -45,8 +45,7 @@ class Document:
 
     @classmethod
     def read(cls, file: TextFile) -> "Document":
-        suffix = format_suffix(file.path)
-        if Path(file.path).is_dir() or suffix == ".zip":
+        if _is_collection(file):
             verses = [verse for book in _books(file) for verse in _verses(book) or ()]
         elif (found := _verses(file)) is not None:
             verses = found
@@ -78,6 +77,18 @@ class Document:
         return str(self.numbers[line] if self.numbers else line + 1)
 
 
+def _is_collection(file: TextFile) -> bool:
+    return Path(file.path).is_dir() or format_suffix(file.path) == ".zip"
+
+
+def named_like_bible(file: TextFile) -> bool:
+    return _is_collection(file) or format_suffix(file.path) in (*USFM_SUFFIXES, ".usx")
+
+
+def opens_like_bible(lines: list[str]) -> bool:
+    return looks_like_usfm(lines) or looks_keyed(lines)
+
+
 def _verses(file: TextFile) -> list[Verse] | None:
     suffix = format_suffix(file.path)
     if suffix == ".tmx":
@@ -99,7 +110,9 @@ def _books(collection: TextFile) -> Iterator[TextFile]:
     files: list[TextFile]
     if folder.is_dir():
         paths = [path for path in folder.rglob("*") if _may_be_book(path.relative_to(folder))]
-        files = [TextFile(path, collection.encoding) for path in paths if path.is_file()]
+        files = [
+            TextFile(path, collection.encoding, collection) for path in paths if path.is_file()
+        ]
         yield from _chosen(collection, files)
         return
     try:

@@ -30,9 +30,10 @@ def check_output(
     files = [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
     if not output.is_file():
         return
-    if any(each.exists() and output.samefile(each) for each in files):
+    piped = Path(STANDARD_STREAM) in files and os.path.samestat(os.fstat(0), output.stat())
+    if piped or any(each.exists() and output.samefile(each) for each in files):
         raise InputError("is also an input; choose another output", str(path))
-    if format_suffix(output) in BOOK_SUFFIXES and any(
+    if format_suffix(output.resolve()) in BOOK_SUFFIXES and any(
         each.resolve() in output.resolve().parents for each in files
     ):
         raise InputError("is a book of an input folder; choose another output", str(path))

@@ -11,7 +11,7 @@ from tagbridge.runtime.arrays import Floats, Ints
 
 Link = tuple[int, int]
 
-_LINK = regex.compile(r"([0-9]{1,9})([-?p])([0-9]{1,9})")
+_LINK = regex.compile(r"([0-9]{1,9})([-?p])([0-9]{1,9})(?::[01]\.[0-9]+)?")
 
 
 @dataclass(frozen=True)

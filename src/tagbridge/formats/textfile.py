@@ -41,9 +41,16 @@ def format_suffix(path: PathLike) -> str:
 
 
 class TextFile:
-    """A file, or standard input for `-`. A BOM overrules `encoding`; only `\\n` ends a line."""
+    """A file, or standard input for `-`. A BOM overrules `encoding`; only `\\n` ends a line.
 
-    def __init__(self, path: PathLike, encoding: str = DEFAULT_ENCODING) -> None:
+    The files `within` one folder or archive share its limits.
+    """
+
+    def __init__(
+        self, path: PathLike, encoding: str = DEFAULT_ENCODING, within: "TextFile | None" = None
+    ) -> None:
+        self._whole = within
+        self._bytes_kept = self._lines_kept = 0
         self.path = os.fspath(path)
         self.name = "standard input" if self.path == STANDARD_STREAM else self.path
         try:
@@ -58,10 +65,12 @@ class TextFile:
     @cached_property
     def lines(self) -> list[str]:
         lines: list[str] = []
+        whole = self._whole or self
         for batch in self._batches(self.limited_blocks()):
             lines += batch
-            if len(lines) > MAX_FILE_LINES:
-                raise self.error(f"has more than the limit of {MAX_FILE_LINES:,} lines")
+            whole._lines_kept += len(batch)
+            if whole._lines_kept > MAX_FILE_LINES:
+                raise whole.error(f"has more than the limit of {MAX_FILE_LINES:,} lines")
         return lines
 
     def describe(self) -> dict[str, str]:
@@ -101,11 +110,11 @@ class TextFile:
 
     def limited_blocks(self) -> Iterator[bytes]:
         """The same, for a reader that keeps what it reads."""
-        size = 0
+        whole = self._whole or self
         for block in self.blocks():
-            size += len(block)
-            if size > MAX_FILE_BYTES:
-                raise self.error(f"holds more than the limit of {MAX_FILE_BYTES:,} bytes")
+            whole._bytes_kept += len(block)
+            if whole._bytes_kept > MAX_FILE_BYTES:
+                raise whole.error(f"holds more than the limit of {MAX_FILE_BYTES:,} bytes")
             yield block
 
     def _raw(self, stack: ExitStack) -> Any:
@@ -145,7 +154,7 @@ class ZippedFile(TextFile):
     """A member of an open zip archive."""
 
     def __init__(self, outer: TextFile, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
-        super().__init__(f"{outer.path}/{member.filename}", outer.encoding)
+        super().__init__(f"{outer.path}/{member.filename}", outer.encoding, outer)
         self._archive, self._member = archive, member
 
     def _raw(self, stack: ExitStack) -> Any:

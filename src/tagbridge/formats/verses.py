@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from tagbridge.errors import warn_at
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.versification import ebible_references
 
@@ -85,7 +86,10 @@ def looks_like_ebible(lines: Sequence[str]) -> bool:
 
 def parse_ebible(file: TextFile) -> list[Verse]:
     """A line for each verse of a fixed list, blank where the translation lacks it."""
-    rows = zip(ebible_references(), file.lines, strict=True)
+    references = ebible_references()
+    beyond = [k + 1 for k in range(len(references), EBIBLE_LINES) if file.lines[k].strip()]
+    warn_at(file.name, "verses left out from the books after Psalm 151", beyond)
+    rows = zip(references, file.lines, strict=False)
     return list(_bridged([Verse(*place, place[2], "", line.strip()) for place, line in rows]))
 
 

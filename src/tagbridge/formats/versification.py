@@ -42,6 +42,7 @@ def book_order() -> dict[str, int]:
 
 
 def ebible_references() -> list[Reference]:
+    """eBible's list as far as Psalm 151. Within Greek Esther it numbers a few verses otherwise."""
     return [place for place in _references("org") if place[0] not in _NOT_IN_EBIBLE]
 
 

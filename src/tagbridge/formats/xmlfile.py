@@ -7,6 +7,7 @@ from xml.parsers import expat
 from tagbridge.formats.textfile import TextFile
 
 MAX_DEPTH = 200
+MAX_ELEMENT_BYTES = 20_000_000
 
 
 class Event(NamedTuple):
@@ -44,9 +45,14 @@ def xml_events(file: TextFile) -> Iterator[Event]:
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler = lambda text: events.append(Event(path, 0, text=text))
     parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse
+    unbroken = 0
     try:
         for block in file.limited_blocks():
             parser.Parse(block)
+            unbroken = 0 if any(not event.text for event in events) else unbroken + len(block)
+            if unbroken > MAX_ELEMENT_BYTES:
+                cause = f"an element is longer than the limit of {MAX_ELEMENT_BYTES:,} bytes"
+                raise file.error(cause, parser.CurrentLineNumber)
             yield from events
             events.clear()
         parser.Parse(b"", True)

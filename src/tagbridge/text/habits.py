@@ -9,6 +9,7 @@ import numpy as np
 
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.normalize import fold, has_letter
+from tagbridge.text.resemblance import common_endings, folded_uses
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.tokenizer import Tokenizer, joints, plain_tokens
 from tagbridge.text.unspaced import has_unspaced, is_unspaced
@@ -43,7 +44,11 @@ def tokenizer_from_treebank(text: Segmented) -> Tokenizer:
         and _by_rule(rules, form) != parts
         and _is_habit(form, seen)
     }
-    return replace(rules, exceptions=exceptions, unspaced=is_unspaced(text.corpus.vocabulary))
+    unspaced, endings = (
+        is_unspaced(text.corpus.vocabulary),
+        common_endings(folded_uses(text.corpus)),
+    )
+    return replace(rules, exceptions=exceptions, unspaced=unspaced, endings=endings)
 
 
 def _by_rule(rules: Tokenizer, form: str) -> Parts:
@@ -140,7 +145,10 @@ def tokenizer_from_text(lines: Sequence[str]) -> Tokenizer:
     ]
     prefixes, suffixes = _elisions(uses)
     exceptions = {form: (form,) for form in whole}
-    return Tokenizer(False, prefixes, suffixes, exceptions, is_unspaced(chunks.vocabulary))
+    unspaced = is_unspaced(chunks.vocabulary)
+    # Chunks of an unspaced script are not yet words.
+    endings = {} if unspaced else common_endings(uses.items())
+    return Tokenizer(False, prefixes, suffixes, exceptions, unspaced, endings)
 
 
 def _elisions(uses: Counter[str]) -> tuple[frozenset[str], frozenset[str]]:

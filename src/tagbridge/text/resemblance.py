@@ -1,27 +1,43 @@
-"""How much a text looks like a known language, by the words that it uses."""
+"""How much a text looks like a known language, by how its words end.
 
-import numpy as np
+Endings carry over from one subject to another far better than whole words do.
+"""
 
-from tagbridge.runtime.arrays import Flags, Floats
-from tagbridge.text.corpus import Corpus, intern
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from tagbridge.text.corpus import Corpus
 from tagbridge.text.normalize import has_letter
 
+ENDING_LETTERS = 3
+ENDINGS_KEPT = 40
+FEWEST_USES = 3
+# An ending is in use if it has at least this part of its usual rate.
+LEAST_RATE = 1 / 8
 
-def _word_shares(corpus: Corpus) -> Floats:
-    uses = corpus.counts * np.array([has_letter(word) for word in corpus.vocabulary], np.bool_)
-    shares: Floats = uses / max(uses.sum(), 1)
-    return shares
-
-
-def shared_usage(known: Corpus, text: Corpus) -> float:
-    """The overlap of two texts' word frequencies, from zero to one."""
-    known, text = known.folded, text.folded
-    numbers, words = intern([*known.vocabulary, *text.vocabulary])
-    usual = np.pad(_word_shares(known), (0, len(words) - len(known.vocabulary)))
-    return float(np.minimum(usual[numbers[len(known.vocabulary) :]], _word_shares(text)).sum())
+Uses = Iterable[tuple[str, int]]
 
 
-def share_known(is_known: Flags, text: Corpus) -> float:
-    """The share of a text's words with letters that are flagged."""
-    has_letters = (_word_shares(text) > 0)[text.ids]
-    return float((is_known & has_letters).sum() / max(has_letters.sum(), 1))
+def folded_uses(corpus: Corpus) -> Uses:
+    return zip(corpus.folded.vocabulary, corpus.folded.counts.tolist(), strict=True)
+
+
+def _endings(uses: Uses) -> Counter[str]:
+    endings: Counter[str] = Counter()
+    for word, count in uses:
+        endings[word[-ENDING_LETTERS:]] += count
+    return Counter({ending: count for ending, count in endings.items() if has_letter(ending)})
+
+
+def common_endings(uses: Uses) -> dict[str, float]:
+    """The commonest endings of some folded words, each with its rate."""
+    endings = _endings(uses)
+    total, commonest = endings.total(), endings.most_common(ENDINGS_KEPT)
+    return {ending: count / total for ending, count in commonest if count >= FEWEST_USES}
+
+
+def resemblance(common: Mapping[str, float], text: Corpus) -> float:
+    """The share of a language's `common_endings` that a text uses."""
+    endings = _endings(folded_uses(text))
+    least = LEAST_RATE * endings.total()
+    return sum(endings[ending] > least * rate for ending, rate in common.items()) / len(common)

@@ -59,7 +59,7 @@ class Tokenizer:
 
     `prefixes` (`l'`) and `suffixes` (`n't`, `-il`) are split off. `exceptions` gives the words
     of a whole token: several for `del` or `cannot`, one for `mr.` or `e-mail`. `unspaced` marks a
-    language that is written without spaces.
+    language that is written without spaces, and `endings` serve to recognise the language.
     """
 
     split_hyphens: bool = False
@@ -67,6 +67,7 @@ class Tokenizer:
     suffixes: frozenset[str] = frozenset()
     exceptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     unspaced: bool = False
+    endings: Mapping[str, float] = field(default_factory=dict)
 
     def tokenize(self, sentences: Iterable[str]) -> Segmented:
         chunks = Corpus.from_sentences(map(str.split, sentences))
@@ -154,6 +155,7 @@ class Tokenizer:
             "suffixes": sorted(self.suffixes),
             "exceptions": dict(self.exceptions),
             "unspaced": self.unspaced,
+            "endings": dict(self.endings),
         }
 
     @classmethod
@@ -163,7 +165,8 @@ class Tokenizer:
             frozenset(saved["prefixes"]),
             frozenset(saved["suffixes"]),
             {form: tuple(parts) for form, parts in saved["exceptions"].items()},
-            saved.get("unspaced", False),
+            saved["unspaced"],
+            saved["endings"],
         )
 
 
