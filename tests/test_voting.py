@@ -82,3 +82,19 @@ def test_refusals(cli, toy_inputs, relays, tmp_path):
     assert "also a --source or --target" in cli(*command, TARGET).error
     assert "one --target" in cli(*command, relays[0], "--target", relays[1]).error
     assert "missing.txt" in cli(*command, tmp_path / "missing.txt").error
+    assert "not with --parallel" in cli(*command, relays[0], "--parallel", relays[1]).error
+
+
+def test_a_relay_may_be_a_folder_of_books(relays, tmp_path):
+    def bible(text):
+        folder = tmp_path / f"{text.stem}-bible"
+        folder.mkdir()
+        lines = text.read_text("utf-8").splitlines()
+        verses = "".join(f"\\v {number} {line}\n" for number, line in enumerate(lines, 1))
+        (folder / "luk.usfm").write_text(f"\\id LUK\n\\c 1\n\\p\n{verses}", "utf-8")
+        return folder
+
+    source, target, relay = map(bible, (SOURCE, TARGET, relays[0]))
+    model = tagbridge.induce(TREEBANK, source, target, relay=relay, method="agic")
+    assert len(model.record["files"]["treebanks"]) == 2
+    assert tagbridge.evaluate(model, GOLD).accuracy > 55

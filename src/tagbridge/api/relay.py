@@ -7,6 +7,7 @@ from tagbridge.api.arguments import ModelLike, as_model, identity, in_step, list
 from tagbridge.api.inputs import Inputs
 from tagbridge.api.train import train
 from tagbridge.errors import UsageError
+from tagbridge.formats.documents import Document
 from tagbridge.formats.modelfile import is_model_file
 from tagbridge.formats.textfile import TextFile
 from tagbridge.model import Model
@@ -29,7 +30,7 @@ def with_relays(inputs: Inputs, induce: Callable[[Inputs], Model]) -> Inputs:
     for relay in relays:
         if identity(relay) in map(identity, [*sources, *targets]):
             raise UsageError(f"{relay} is a --relay and also a --source or --target; choose one")
-        TextFile(relay, inputs.encoding).describe()  # a missing file stops the run before training
+        Document.read(TextFile(relay, inputs.encoding))  # a bad file stops the run before training
     distinct = {identity(treebank): treebank for treebank in treebanks}
     taggers = {key: _tagger(treebank, inputs) for key, treebank in distinct.items()}
     first_round = Inputs(
