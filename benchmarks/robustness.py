@@ -9,6 +9,7 @@ import random
 import re
 import tempfile
 import warnings
+from functools import cache
 from pathlib import Path
 
 import tagbridge
@@ -90,10 +91,12 @@ def _letters(text: str) -> str:
 
 def clean(names: list[str], only: list[str] | None) -> None:
     print(f"{'corpus':34}{'read':>7}{'repeats':>8}{'lost %':>7}  findings")
+    tagger = cache(tagbridge.train)
     for task in (task for name in names for task in suite(name)):
         if task.target not in (only or [task.target]):
             continue
-        accounts = prepare(Inputs(**task.inputs() | {"text": []})).files["corpora"]
+        inputs = task.inputs() | {"treebank": tagger(task.treebank), "text": []}
+        accounts = prepare(Inputs(**inputs)).files["corpora"]
         for (_, target), account in zip(task.corpora, accounts, strict=True):
             counts = {finding["what"]: finding["count"] for finding in account["findings"]}
             read, repeats = account["pairs_read"], counts.pop(REPEATED, 0)

@@ -10,6 +10,7 @@ import pytest
 import tagbridge
 from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
 from tagbridge.errors import InputError, InputWarning
+from tagbridge.formats.documents import Document
 from tagbridge.formats.pairfile import PairFile
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.treebank import read_treebank
@@ -134,6 +135,24 @@ def test_one_file_equals_two(cli, toy_inputs, write, name, content, options):
     joint = ("--parallel", write(name, content), *options)
     assert cli("project", "--treebank", TREEBANK, *joint).out == cli("project", *toy_inputs).out
     assert cli("align", *joint).out == cli("align", *toy_inputs[2:]).out != ""
+
+
+def test_a_spreadsheets_quotes_are_undone(write):
+    assert pairs_of(write("a.tsv", '"a."\t"x ""y""."\n"b."\t"z."\n')) == [
+        ("a.", 'x "y".'),
+        ("b.", "z."),
+    ]
+    assert pairs_of(write("a.tsv", '"a."\t"x ""y""."\nb.\tz.\n')) == [
+        ('"a."', 'x "y".'),
+        ("b.", "z."),
+    ]
+    assert read_treebank(TextFile(write("b", '"a"\t"DET"\n'))).tags == ("DET",)
+    assert Document.read(TextFile(write("c", '"MAT 1:1"\t"a"\n'))).lines == ["a"]
+
+
+def test_swapped_word_and_tag_columns_are_refused(write):
+    with pytest.raises(InputError, match="the word comes first"):
+        read_treebank(TextFile(write("a", "DET a\nNOUN b\n")))
 
 
 def test_a_quote_is_an_ordinary_character(write):

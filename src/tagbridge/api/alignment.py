@@ -89,6 +89,8 @@ class Alignment:
         """Compare with gold links for the first pairs, or for all."""
         file, bitext = TextFile(gold, encoding), self.chosen.bitext
         wanted = read_links(file)
+        while wanted and not wanted[-1].possible:  # blank lines at the end are no pairs
+            wanted.pop()
         if not 0 < len(wanted) <= len(bitext):
             raise file.error(f"has {len(wanted):,} lines, for {len(bitext):,} sentence pairs")
         sides = (self.source_numbers, bitext.source), (self.target_numbers, bitext.target)

@@ -12,6 +12,7 @@ import regex
 from tagbridge.errors import UsageError
 from tagbridge.formats.documents import Document
 from tagbridge.formats.parallel import Finding, ParallelText, pair_by_line
+from tagbridge.formats.quoting import unescaped, unquoted
 from tagbridge.formats.textfile import TextFile, format_suffix
 from tagbridge.formats.tmx import Memory, choose_languages, parse_tmx
 
@@ -58,7 +59,7 @@ class PairFile:
 
     @cached_property
     def _rows(self) -> list[list[str]]:
-        lines = self.file.lines
+        lines = unquoted(self.file.lines)
         sample = list(islice(filter(str.strip, lines), ROWS_SAMPLED))
         tabs, bars = (sum(mark in line for line in sample) for mark in ("\t", BARS))
         if not sample:
@@ -68,7 +69,7 @@ class PairFile:
             plain = next(line for line in sample if "\t" not in line and BARS not in line)
             raise self.file.error(f"{cause}; found {plain[:40]!r}", lines.index(plain) + 1)
         separator = "\t" if tabs > bars else BARS
-        return [[cell.strip() for cell in line.split(separator)] for line in lines]
+        return [[unescaped(cell.strip()) for cell in line.split(separator)] for line in lines]
 
     def _from_table(self, wanted: list[str]) -> ParallelText:
         rows = self._rows

@@ -1,10 +1,13 @@
 """Read tagged text in either format, and settle its tag set."""
 
+import unicodedata
+
 import numpy as np
 
 from tagbridge.errors import warn_at
 from tagbridge.formats.columns import Columns, parse_columns
 from tagbridge.formats.conllu import Conllu, looks_like_conllu, parse_conllu
+from tagbridge.formats.quoting import unquoted
 from tagbridge.formats.textfile import TextFile, format_suffix
 from tagbridge.text.corpus import intern
 from tagbridge.text.segmented import Treebank
@@ -19,16 +22,18 @@ def read_treebank(file: TextFile, column: Column = "upos") -> Treebank:
     if format_suffix(file.path) == ".conllu" or looks_like_conllu(file.lines):
         parsed = parse_conllu(file, file.lines, column)
     else:
-        parsed = parse_columns(file, file.lines)
+        parsed = parse_columns(file, unquoted(file.lines))
     if not parsed.tags:
         raise file.error("has no words")
     ids, written = intern(parsed.tags)
-    names = [tag.strip() or "_" for tag in written]
+    names = [unicodedata.normalize("NFC", tag.strip()) or "_" for tag in written]
     is_upos = np.array([name.upper() in UPOS for name in names])[ids]
     is_tagged = np.array([name != "_" for name in names])[ids]
     if not is_tagged.any():
         other = "xpos" if column == "upos" else "upos"
         raise file.error(f"has no {column.upper()} tags; for another column, use --column {other}")
+    if is_upos.mean() < UPOS_SHARE and set(parsed.text.corpus.vocabulary) <= {*UPOS}:
+        raise file.error("has each tag before its word; the word comes first", parsed.rows[0] + 1)
     line_of = np.array(parsed.rows) + 1
     warn_at(file.name, "words without a tag", line_of[~is_tagged].tolist())
     if is_upos.sum() >= UPOS_SHARE * is_tagged.sum():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import regex
 
 from tagbridge.errors import warn_at
+from tagbridge.formats.quoting import unescaped, unquoted
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.versification import ebible_references
 
@@ -21,7 +22,7 @@ _NUMBER = regex.compile(
 )
 _KEYED = regex.compile(
     r"""\ *+ (?|
-      ([1-4]?\ ?\p{L}[\p{L}\p{M}\d\ ]{1,30}?) [\ .] (\d{1,3}) [:.] (\d\S{0,11}) \ *+ (?:\t|$)
+      ([1-4]?\ ?\p{L}[\p{L}\p{M}\d\ ]{1,30}?) [\ \xa0.] (\d{1,3}) [:.] (\d\S{0,11}) \ *+ (?:\t|$)
     | ([1-4A-Z][A-Z][A-Z\d]) (?| \ (\d{1,3}): | \t(\d{1,3})\t ) (\d\S{0,11}) (?:\s|$)
     )""",
     regex.VERBOSE,
@@ -57,7 +58,7 @@ class Verse(NamedTuple):
 
 
 def looks_keyed(lines: Sequence[str]) -> bool:
-    sample = list(islice(filter(str.strip, lines), _LINES_SAMPLED))
+    sample = unquoted(list(islice(filter(str.strip, lines), _LINES_SAMPLED)))
     texts = [line[match.end() :] for line in sample if (match := _KEYED.match(line))]
     return 2 * len(texts) >= len(sample) and any(texts)
 
@@ -65,9 +66,9 @@ def looks_keyed(lines: Sequence[str]) -> bool:
 def parse_keyed(file: TextFile) -> list[Verse]:
     """`GEN 1:1`, a tab, the text. Rows above the first verse are a title or a header."""
     verses: list[Verse] = []
-    for number, line in enumerate(file.lines, 1):
+    for number, line in enumerate(unquoted(file.lines), 1):
         if match := _KEYED.match(line):
-            text = line[match.end() :].strip()
+            text = unescaped(line[match.end() :].strip())
             if verse := Verse.numbered(match[1].upper(), int(match[2]), match[3], text):
                 if "\t" in text:
                     cause = "has a second text column; for two languages in a file, use --parallel"
