@@ -155,6 +155,11 @@ def test_swapped_word_and_tag_columns_are_refused(write):
         read_treebank(TextFile(write("a", "DET a\nNOUN b\n")))
 
 
+def test_a_first_pair_is_not_taken_for_a_title(write):
+    assert pairs_of(write("a", "a\t\nb.\ty.\n")) == [("a", ""), ("b.", "y.")]
+    assert pairs_of(write("b", "a ||| x\n||| y.\nc. ||| z.\n"))[:2] == [("a", "x"), ("", "y.")]
+
+
 def test_a_quote_is_an_ordinary_character(write):
     assert pairs_of(write("a.tsv", '"a\tx\nb"\ty\n')) == [('"a', "x"), ('b"', "y")]
 
@@ -173,7 +178,7 @@ def test_a_bad_table_is_refused(cli, write, content, expected):
 
 
 def test_skipped_pairs_are_named_by_their_lines(cli, write):
-    rows = ["English ||| Spanish", *map(" ||| ".join, PAIRS), "||| x", "a " * 5000 + "||| x"]
+    rows = ["English\tSpanish", *map("\t".join, PAIRS), "\tx", "a " * 5000 + "\tx"]
     status, out, err = cli(
         "project", "--treebank", TREEBANK, "--parallel", write("a", "\n".join(rows))
     )

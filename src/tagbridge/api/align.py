@@ -78,7 +78,7 @@ def _linked(
         return saved, saved.align(everything)
     # The check is tuned to the HMM's links, which another aligner pays for only in case of doubt.
     if kind is HmmAligner:
-        trained = kind.fit(everything)
+        trained: Aligner = kind.fit(everything)
         links = trained.align(everything)
         if not check or leave_out_mismatches(corpus, of_pairs(links, usable)).all():
             return trained, links

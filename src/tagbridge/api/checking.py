@@ -80,7 +80,7 @@ def lengths_agree(corpus: Pairing) -> bool:
 
 def _evidence(corpora: Sequence[Pairing], links: Links) -> list[Floats]:
     edges = offsets_of([corpus.used.sum() for corpus in corpora])
-    found = []
+    found: list[Floats] = []
     for corpus, shares in zip(corpora, np.split(agreement(links), edges[1:-1]), strict=True):
         found.append(np.zeros(len(corpus)))
         found[-1][corpus.used] = link_evidence(shares)

@@ -13,7 +13,7 @@ from tagbridge.aligners.in_step import relative_lengths
 from tagbridge.errors import InputError
 from tagbridge.formats.documents import Document
 from tagbridge.formats.parallel import Finding, ParallelText, Side
-from tagbridge.runtime.arrays import Flags, Floats, Ints, ranges
+from tagbridge.runtime.arrays import Flags, Floats, Ints, offsets_of, ranges
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.tokenizer import Tokenizer, split_at_spaces
@@ -122,7 +122,7 @@ class Pairing:
             pairs = np.flatnonzero(flags & ~self._blank)
             if reason == OUT_OF_STEP:
                 # Skipped pairs within a stretch do not cut it in two.
-                runs = _runs(pairs, np.cumsum(self.used)[pairs])
+                runs = _runs(pairs, offsets_of(self.used)[pairs])
                 places = [self._stretch("source", run) for run in runs]
                 unit = self.parallel.source.unit
                 found.append(Finding("source", reason, len(pairs), unit, places))

@@ -58,8 +58,8 @@ class PairFile:
         return pair_by_line(*map(side, choose_languages(self.file, self._memory, wanted)))
 
     @cached_property
-    def _rows(self) -> list[list[str]]:
-        lines = unquoted(self.file.lines)
+    def _separator(self) -> str:
+        lines = self.file.lines
         sample = list(islice(filter(str.strip, lines), ROWS_SAMPLED))
         tabs, bars = (sum(mark in line for line in sample) for mark in ("\t", BARS))
         if not sample:
@@ -68,13 +68,17 @@ class PairFile:
             cause = f"expected a sentence, a tab or {BARS}, and its translation"
             plain = next(line for line in sample if "\t" not in line and BARS not in line)
             raise self.file.error(f"{cause}; found {plain[:40]!r}", lines.index(plain) + 1)
-        separator = "\t" if tabs > bars else BARS
+        return "\t" if tabs > bars else BARS
+
+    @cached_property
+    def _rows(self) -> list[list[str]]:
+        lines, separator = unquoted(self.file.lines), self._separator
         return [[unescaped(cell.strip()) for cell in line.split(separator)] for line in lines]
 
     def _from_table(self, wanted: list[str]) -> ParallelText:
         rows = self._rows
         names = [name.lower() for name in wanted if not name.isdecimal()]
-        start = _first_pair(rows, names)
+        start = 0 if self._separator == BARS else _first_pair(rows, names)
         header = [cell.lower() for cell in next(filter(any, reversed(rows[:start])), [])]
         columns = [self._column(name, header) for name in wanted] or [0, 1]
         width = max(columns) + 1
@@ -119,7 +123,8 @@ def _first_pair(rows: list[list[str]], names: list[str]) -> int:
     # In a word list every row looks like a header, and none is taken for one.
     if others and _has_only_labels(first) and not median(map(_has_only_labels, others)):
         return filled[titles] + 1
-    return filled[titles - 1] + 1 if titles else 0
+    # With no header below it, a row that has a tab is a pair with an empty side.
+    return filled[titles - 1] + 1 if titles and len(rows[filled[titles - 1]]) == 1 else 0
 
 
 def _is_title(row: list[str]) -> bool:

@@ -51,8 +51,8 @@ def _listed(name: str, to_english: Mapping[str, Any]) -> Scheme:
     for book, chapter, verse in _references(name):
         if book_order().get(book, _PROTESTANT_BOOKS) < _PROTESTANT_BOOKS:
             moved = to_english.get(f"{book} {chapter}:{verse}")
-            place = (moved.first.chapter, moved.first.verse) if moved else (chapter, verse)
-            scheme.setdefault((book, chapter), []).append(((book, *place),))
+            at, number = (moved.first.chapter, moved.first.verse) if moved else (chapter, verse)
+            scheme.setdefault((book, chapter), []).append(((book, at, number),))
     return scheme
 
 
