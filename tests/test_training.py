@@ -92,6 +92,16 @@ def test_self_training_adds_the_first_taggers_tags():
     assert given[1].tag_weights[-2:].tolist() == [[1, 0], [0, 1]]
 
 
+def test_the_ensemble_averages_a_crf_and_a_blstm_with_its_vectors():
+    options = {"ensemble": {"text": TARGET}, "blstm": {"text": TARGET}, "crf": {}}
+    words = Corpus.from_sentences([["La", "zorra", "corre", "."]])
+    both, blstm, crf = (
+        tagbridge.train(GOLD, tagger=name, **more).tagger.probabilities(words)
+        for name, more in options.items()
+    )
+    np.testing.assert_allclose(both, (blstm + crf) / 2)
+
+
 @pytest.mark.parametrize("tagger", ["crf", "blstm"])
 def test_two_languages_stems_and_self_training_go_together(tagger):
     languages = {"related": TREEBANK, "stems": "spanish", "related_stems": "english"}

@@ -10,7 +10,7 @@ from tagbridge.errors import InputError, UsageError
 from tagbridge.formats.parallel import Document
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, TextFile
 from tagbridge.formats.treebank import read_treebank
-from tagbridge.methods.learning import MIXES, learner, mixed, self_trained
+from tagbridge.methods.learning import MIXES, READ_VECTORS, learner, mixed, self_trained
 from tagbridge.model import Model, Seen
 from tagbridge.runtime.threads import use_threads
 from tagbridge.taggers.contract import TAGGERS
@@ -55,7 +55,7 @@ def train(
         raise UsageError("give at least one file of tagged text")
     if bool(related_stems) != bool(stems and related):
         raise UsageError("with --related, give both --stems and --related-stems, or neither")
-    if text and (tagger != "blstm" or vectors) and (not stems or has_snowball(stems)):
+    if text and (tagger not in READ_VECTORS or vectors) and (not stems or has_snowball(stems)):
         raise UsageError(
             "--text serves only to train a BLSTM's vectors or to learn stems; "
             "to learn from a tagger's own tags for it, use --self-train"

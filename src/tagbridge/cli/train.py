@@ -30,7 +30,7 @@ def train(
     output
         The model file to write.
     tagger
-        The kind of tagger: crf, frequency, hmm or blstm.
+        The kind of tagger: crf, frequency, hmm, blstm, or ensemble (a CRF and a BLSTM).
     text
         Untagged text, on which a BLSTM's word vectors are trained and stems are learned.
     vectors

@@ -16,6 +16,7 @@ from tagbridge.text.normalize import canonical
 Learner = Callable[[Evidence], Tagger]
 
 MIXES = ("oversample", "concatenate", "undersample")
+READ_VECTORS = ("blstm", "ensemble")
 
 
 def learner(
@@ -29,13 +30,13 @@ def learner(
 
     `stem` is applied to the words of the file.
     """
-    kind = TAGGERS[tagger]
-    if tagger != "blstm":
+    fit: Callable[..., Tagger] = TAGGERS[tagger].fit
+    if tagger not in READ_VECTORS:
         if vectors:
-            raise UsageError("--vectors goes only with --tagger blstm")
-        return partial(kind.fit, seed=seed)
+            raise UsageError("--vectors goes only with --tagger blstm or ensemble")
+        return partial(fit, seed=seed)
     from tagbridge.formats.vectors import read_vectors
-    from tagbridge.taggers.blstm import BlstmTagger, require_torch
+    from tagbridge.taggers.blstm import require_torch
     from tagbridge.taggers.vector_training import train_vectors
     from tagbridge.taggers.vectors import Vectors
 
@@ -47,7 +48,7 @@ def learner(
         pretrained = Vectors.from_words([stem(canonical(word)) for word in words], rows)
     elif text is not None:
         pretrained = train_vectors(text)
-    return partial(BlstmTagger.fit, seed=seed, vectors=pretrained)
+    return partial(fit, seed=seed, vectors=pretrained)
 
 
 def mixed(one: Evidence, other: Evidence, mix: str, seed: int) -> Evidence:

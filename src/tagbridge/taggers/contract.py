@@ -39,6 +39,7 @@ TAGGERS: Registry[type[Tagger]] = Registry(
         "crf": "tagbridge.taggers.crf:CrfTagger",
         "frequency": "tagbridge.taggers.frequency:FrequencyTagger",
         "blstm": "tagbridge.taggers.blstm:BlstmTagger",
+        "ensemble": "tagbridge.taggers.ensemble:EnsembleTagger",
         "hmm": "tagbridge.taggers.hmm:HmmTagger",
     },
     internal={
