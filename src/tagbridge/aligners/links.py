@@ -28,6 +28,20 @@ class Links:
         """Both directions' opinions as one."""
         return (self.forward + self.reverse) / 2
 
+    @property
+    def agreement(self) -> Floats:
+        """The chance that both directions choose the link."""
+        return self.forward * self.reverse
+
+    @cached_property
+    def type_pairs(self) -> tuple[Ints, Ints, Floats]:
+        """The folded source and target types that are linked, and how often each pair is."""
+        source, target = self.bitext.source.folded, self.bitext.target.folded
+        likely = self.keep(self.agreement > 0.05)
+        keys = source.ids[likely.source].astype(np.int64) << 32 | target.ids[likely.target]
+        pairs, pair_of = np.unique(keys, return_inverse=True)
+        return pairs >> 32, pairs & 0xFFFFFFFF, np.bincount(pair_of, likely.agreement)
+
     @cached_property
     def offsets(self) -> Ints:
         """Where the links of each sentence pair start."""

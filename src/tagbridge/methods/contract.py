@@ -13,6 +13,7 @@ from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.runtime.registry import Registry
 from tagbridge.taggers.contract import Tagger
 from tagbridge.text.corpus import Corpus
+from tagbridge.text.dictionary import EMPTY_DICTIONARY, Dictionary
 from tagbridge.text.evidence import Evidence
 from tagbridge.text.segmented import Treebank
 from tagbridge.text.tagset import TagSet
@@ -56,7 +57,7 @@ class Task:
     """`target` holds every line of every target document once; `text` is more untagged text.
 
     `tagger` names a kind of tagger to train in place of the method's own, and `vectors` a file
-    of word vectors for it.
+    of word vectors for it. `dictionary` and `gold` are what a speaker has told.
     """
 
     target: Corpus
@@ -65,10 +66,13 @@ class Task:
     seed: int = 0
     tagger: str | None = None
     vectors: PathLike | None = None
+    dictionary: Dictionary = EMPTY_DICTIONARY
+    gold: Evidence | None = None
 
     @cached_property
     def tags(self) -> TagSet:
-        return tuple(sorted({tag for source in self.sources for tag in source.tagger.tags}))
+        tags = {tag for source in self.sources for tag in source.tagger.tags}
+        return tuple(sorted(tags.union(self.dictionary.tags, self.gold.tags if self.gold else ())))
 
     @cached_property
     def untagged(self) -> Corpus:

@@ -1,30 +1,60 @@
-"""The default method: soft votes, narrowed by type, train a CRF."""
+"""The default method: sources vote, the votes are reconciled, and a CRF learns the outcome."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from tagbridge.methods.ballot import Ballot
+from tagbridge.methods.consensus import consensus
 from tagbridge.methods.contract import Induced, Task
-from tagbridge.projection.constraints import allowed_by_votes, word_kinds
-from tagbridge.projection.votes import add_votes
-from tagbridge.runtime.arrays import normalized, sum_rows
-from tagbridge.taggers.crf import CrfTagger
+from tagbridge.projection.neighbours import neighbours_opinion
+from tagbridge.projection.translation import parallelism, translated
+from tagbridge.runtime.arrays import sum_rows
+from tagbridge.runtime.threads import both, serial_algebra
+from tagbridge.taggers.cluster_features import ClusterFeatures
+from tagbridge.taggers.crf import CrfTagger, Training
+from tagbridge.text.contexts import Contexts
+from tagbridge.text.corpus import Corpus
 from tagbridge.text.evidence import Evidence
+from tagbridge.text.word_types import WordTypes
+
+# A source whose word order is kept this well lends its treebank.
+RELATED = 0.55
+TREEBANK_WEIGHT = 1.0
+# The tagger reads a text often enough to see this many words, within `EPOCHS`.
+WORDS_TO_SEE = 600_000
+EPOCHS = (2, 10)
 
 
 def induce(task: Task) -> Induced:
-    target = task.target.folded
-    votes = np.zeros((target.word_count, len(task.tags)), np.float32)
-    for source in task.sources:
-        links = source.links
-        words = source.bitext.source.folded
-        ends = source.target_positions[links.target]
-        alike = (
-            word_kinds(words.vocabulary)[words.ids[links.source]]
-            == word_kinds(target.vocabulary)[target.ids[ends]]
+    with serial_algebra():
+        contexts, ballot = both(
+            lambda: Contexts.of(task.untagged),
+            lambda: Ballot.of(task, WordTypes.of(task.target)),
         )
-        opinions = source.probabilities(task.tags)
-        add_votes(links.source, ends, links.probability**2 * alike, opinions, votes)
-    by_type = sum_rows(target.ids, votes, len(target.vocabulary))
-    prior = (normalized(by_type) + 1e-6) * allowed_by_votes(by_type)
-    weights = normalized((votes + 0.3 * prior[target.ids]) * (prior[target.ids] > 0))
-    evidence = Evidence(task.target, task.tags, weights, np.minimum(by_type.sum(1), 1)[target.ids])
-    return Induced(CrfTagger.fit(evidence, task.seed), evidence)
+        projected = _reconciled(task, ballot, contexts)
+        features = ClusterFeatures.of(contexts)
+    evidence = Evidence.join([projected, *_borrowed(task)])
+    training = Training(epochs=_epochs(evidence.corpus), dropout=1)
+    return Induced(CrfTagger.fit(evidence, task.seed, features, training), projected)
+
+
+def _reconciled(task: Task, ballot: Ballot, contexts: Contexts) -> Evidence:
+    types = ballot.types
+    type_votes = sum_rows(types.ids, ballot.votes, len(types))
+    beliefs = consensus(ballot, neighbours_opinion(types, type_votes, contexts))
+    beliefs += 1e-6
+    return Evidence(types.corpus, task.tags, beliefs, np.ones(len(beliefs), np.float32))
+
+
+def _borrowed(task: Task) -> list[Evidence]:
+    """The treebank of the closest source, in the target's words, if it is close enough."""
+    closest = max(task.sources, key=lambda source: parallelism(source.links))
+    if closest.treebank is None or parallelism(closest.links) < RELATED:
+        return []
+    evidence = translated(closest.treebank.evidence(), closest.links)
+    return [replace(evidence, word_weights=evidence.word_weights * TREEBANK_WEIGHT)]
+
+
+def _epochs(corpus: Corpus) -> int:
+    return int(np.clip(round(WORDS_TO_SEE / corpus.word_count), *EPOCHS))

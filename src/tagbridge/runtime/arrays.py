@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tagbridge.runtime.jit import kernel
+
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
@@ -32,8 +34,16 @@ def chunks(offsets: Ints, size: int) -> list[tuple[int, int]]:
 
 def sum_rows(groups: Ints, rows: Floats, group_count: int) -> Floats:
     """The sum of the rows in each group."""
-    sums = [np.bincount(groups, column, group_count) for column in rows.T]
-    return np.stack(sums, axis=1).astype(np.float32)
+    sums = np.zeros((group_count, rows.shape[1]))
+    _add_to_groups(np.asarray(groups, np.int32), np.ascontiguousarray(rows, np.float32), sums)
+    return sums.astype(np.float32)
+
+
+@kernel
+def _add_to_groups(groups: Ints, rows: Floats, sums: Floats) -> None:
+    for row, group in enumerate(groups):
+        for column in range(rows.shape[1]):
+            sums[group, column] += rows[row, column]
 
 
 def normalized(rows: Floats) -> Floats:

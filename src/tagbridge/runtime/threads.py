@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
@@ -32,6 +32,14 @@ def use_threads(count: int | None) -> Iterator[None]:
         yield
     finally:
         _THREADS.reset(token)
+
+
+def serial_algebra() -> AbstractContextManager[object]:
+    """Keep NumPy's linear algebra on one thread, since its sums depend on how it splits them."""
+    from threadpoolctl import threadpool_limits
+
+    limits: AbstractContextManager[object] = threadpool_limits(1, "blas")
+    return limits
 
 
 def ordered_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -8,8 +8,10 @@ import numpy as np
 from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Hashes, Ints
 from tagbridge.runtime.registry import Registry
-from tagbridge.taggers.attributes import affix_hashes, shape_hashes
+from tagbridge.taggers.attributes import affix_hashes, shape_hashes, word_hashes
 from tagbridge.text.corpus import Corpus
+from tagbridge.text.normalize import romanize
+from tagbridge.text.word_types import kinds
 
 Template = tuple[int, int]
 """A column of attributes, and the offset (-2 to 2) of the word that it is read from."""
@@ -41,13 +43,16 @@ FEATURES: Registry[type[Features]] = Registry(
     "feature set",
     {
         "standard": "tagbridge.taggers.features:StandardFeatures",
+        "clusters": "tagbridge.taggers.cluster_features:ClusterFeatures",
         "affixes": "tagbridge.taggers.affix_features:AffixFeatures",
     },
 )
 
 _AFFIXES = (0, -1, -2, -3, -4, -5, 1, 2, 3, 4, 5)
 _WORD, _END_1, _END_2, _END_3, _END_4, _END_5, _START_1, _START_2, _START_3 = range(9)
-_SHAPE = len(_AFFIXES)
+_SHAPE, _LENGTH, _KIND, _ROMAN = range(len(_AFFIXES), len(_AFFIXES) + 4)
+STANDARD_COLUMNS = _ROMAN + 1
+_LONG_WORD = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +65,7 @@ class StandardFeatures:
     def singles(self) -> list[Template]:
         near = (_WORD, _END_2, _END_3, _START_3, _SHAPE)
         return [
-            *((column, 0) for column in range(_SHAPE + 1)),
+            *((column, 0) for column in range(STANDARD_COLUMNS)),
             *((column, offset) for offset in (-1, 1) for column in near),
             *((_WORD, offset) for offset in (-2, 2)),
         ]
@@ -76,8 +81,17 @@ class StandardFeatures:
 
     def describe(self, corpus: Corpus) -> tuple[Ints, Hashes]:
         words = corpus.canonical.vocabulary
-        affixes = affix_hashes(list(map(str.lower, words)), _AFFIXES)
-        return corpus.canonical.ids, np.column_stack([affixes, shape_hashes(words)])
+        lower = list(map(str.lower, words))
+        lengths = np.fromiter(map(len, words), np.uint64, len(words))
+        return corpus.canonical.ids, np.column_stack(
+            [
+                affix_hashes(lower, _AFFIXES),
+                shape_hashes(words),
+                np.minimum(lengths, _LONG_WORD),
+                kinds(words).astype(np.uint64) + 1,
+                word_hashes(list(map(romanize, lower))),
+            ]
+        )
 
     def state(self) -> State:
         return State({}, {})

@@ -1,0 +1,76 @@
+"""The default method's first step: every source votes on the tags of the target words."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from tagbridge.methods.contract import Source, Task
+from tagbridge.projection.universals import Habits, demote_names, promote_possessives
+from tagbridge.projection.votes import add_votes
+from tagbridge.runtime.arrays import Flags, Floats, normalized
+from tagbridge.text.word_types import LETTERS, SYMBOLS, WordTypes, kinds
+
+# A link's vote is its agreement to this power, so that only sure links count for much.
+CERTAINTY = 2.5
+SOURCE_POWER = 0.0
+MASS_CAP = 1.0
+# What votes weigh against the source's habits, by kind: a symbol may well stand for a word.
+_SAY_OF_VOTES = np.array([1, 0.3, 3, 0.3], np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Ballot:
+    """A row of `votes` for each word sums to at most one: the strength of what is known of it.
+
+    `plausibility` has a factor for each tag of each type. The votes of a `settled` word are final.
+    """
+
+    types: WordTypes
+    votes: Floats
+    plausibility: Floats
+    settled: Flags
+
+    @classmethod
+    def of(cls, task: Task, types: WordTypes) -> Self:
+        """The corpus of `types` starts with the task's target."""
+        votes = np.zeros((len(types.ids), len(task.tags)), np.float32)
+        weights = source_weights(task.sources)
+        habits = [
+            _vote(source, weight, task, types, votes)
+            for source, weight in zip(task.sources, weights, strict=True)
+        ][int(np.argmax(weights))]
+        demote_names(votes, types, task.tags)
+        is_sign = (types.kind != LETTERS)[types.ids]
+        signs = types.ids[is_sign]
+        votes[is_sign] *= _SAY_OF_VOTES[types.kind[signs], None] / weights.sum()
+        votes[is_sign] = normalized(votes[is_sign] + habits.of_signs(types)[signs])
+        plausibility = habits.plausibility(types, task.tags)
+        votes *= plausibility[types.ids]
+        votes /= np.maximum(votes.sum(axis=1, keepdims=True), 1)
+        return cls(types, votes, plausibility, is_sign)
+
+
+def source_weights(sources: list[Source]) -> Floats:
+    """The best source has the weight one."""
+    fit = np.array([linked_share(source) for source in sources]) + 1e-9
+    weights: Floats = (fit / fit.max()) ** SOURCE_POWER
+    return weights
+
+
+def linked_share(source: Source) -> float:
+    """The share of the target words that have a sure counterpart."""
+    return float((source.links.agreement**CERTAINTY).sum()) / source.bitext.target.word_count
+
+
+def _vote(source: Source, weight: float, task: Task, types: WordTypes, votes: Floats) -> Habits:
+    links, words = source.links, source.bitext.source.folded
+    opinions = source.probabilities(task.tags)
+    promote_possessives(opinions, words, task.tags)
+    ends = source.target_positions[links.target]
+    kind = types.kind[types.ids[ends]]
+    from_word = (kinds(words.vocabulary) == LETTERS)[words.ids[links.source]]
+    alike = (from_word == (kind == LETTERS)) | (kind == SYMBOLS)
+    strengths = links.agreement**CERTAINTY * alike * np.float32(weight)
+    add_votes(links.source, ends, strengths, opinions, votes)
+    return Habits.of(words, opinions)
