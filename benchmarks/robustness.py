@@ -26,10 +26,13 @@ ENGLISH = DATA / "treebanks/eng.train.conllu.gz"
 BIBLES, NEWS = DATA / "bible", DATA / "parallel/ntrex"
 
 
-def french_cases() -> dict[str, tuple[Path, Path | list[str]]]:
-    """The English text of each case, and the French file or lines."""
+Text = Path | list[str]
+
+
+def french_cases() -> dict[str, tuple[Text, Text]]:
+    """The English and the French text of each case."""
     verses, news = TextFile(BIBLES / "fra.tsv.gz").lines, TextFile(NEWS / "fra.txt.gz").lines
-    english, third = NEWS / "eng.txt.gz", len(news) // 3
+    english, third = TextFile(NEWS / "eng.txt.gz").lines, len(news) // 3
     shuffled = random.Random(0).sample(news, len(news))
     return {
         "Bible, every seventh verse deleted": (
@@ -39,17 +42,26 @@ def french_cases() -> dict[str, tuple[Path, Path | list[str]]]:
         "Mark in USFM": (BIBLES / "raw/eng-MRK.usfm", BIBLES / "raw/fra-MRK.usfm"),
         "NTREX": (english, news),
         "NTREX, a line lost": (english, [*news[:third], *news[third + 1 :], "Une ligne de plus."]),
+        "NTREX, with copies and repeats": (
+            english + english[:1000] + english[:1] * 1000,
+            news + english[:1000] + news[:1] * 1000,
+        ),
         "NTREX, shuffled": (english, shuffled),
     }
+
+
+def _file(text: Text, path: Path) -> Path:
+    if isinstance(text, Path):
+        return text
+    path.write_text("\n".join(text), encoding="utf-8")
+    return path
 
 
 def damage(split: str) -> None:
     gold = DATA / f"treebanks/fra.{split}.conllu.gz"
     with tempfile.TemporaryDirectory() as folder:
-        for name, (source, target) in french_cases().items():
-            if isinstance(target, list):
-                lines, target = target, Path(folder) / "fra.txt"
-                target.write_text("\n".join(lines), encoding="utf-8")
+        for name, (english, french) in french_cases().items():
+            source, target = _file(english, Path(folder, "eng")), _file(french, Path(folder, "fra"))
             for unchecked in (False, True)[: 1 + ("lost" in name)]:
                 label = name + " (unchecked)" * unchecked
                 try:
