@@ -7,6 +7,7 @@ import numpy as np
 from tagbridge.methods.ballot import Ballot
 from tagbridge.methods.consensus import consensus
 from tagbridge.methods.contract import Induced, Task
+from tagbridge.methods.supervision import informed
 from tagbridge.projection.neighbours import neighbours_opinion
 from tagbridge.projection.translation import parallelism, translated
 from tagbridge.runtime.arrays import sum_rows
@@ -24,27 +25,39 @@ TREEBANK_WEIGHT = 1.0
 # The tagger reads a text often enough to see this many words, within `EPOCHS`.
 WORDS_TO_SEE = 600_000
 EPOCHS = (2, 10)
+BESIDE_GOLD = 0.3
+GOLD_REPEATS = 5
 
 
 def induce(task: Task) -> Induced:
+    text = task.target if task.gold is None else Corpus.join([task.target, task.gold.corpus])
     with serial_algebra():
         contexts, ballot = both(
-            lambda: Contexts.of(task.untagged),
-            lambda: Ballot.of(task, WordTypes.of(task.target)),
+            lambda: Contexts.of(task.untagged), lambda: Ballot.of(task, WordTypes.of(text))
         )
-        projected = _reconciled(task, ballot, contexts)
+        projected = _reconciled(task, informed(ballot, task), contexts)
         features = ClusterFeatures.of(contexts)
-    evidence = Evidence.join([projected, *_borrowed(task)])
-    training = Training(epochs=_epochs(evidence.corpus), dropout=1)
-    return Induced(CrfTagger.fit(evidence, task.seed, features, training), projected)
+    tagger = _trained(task, projected, features)
+    return Induced(tagger.bound(task.dictionary), projected)
 
 
 def _reconciled(task: Task, ballot: Ballot, contexts: Contexts) -> Evidence:
     types = ballot.types
     type_votes = sum_rows(types.ids, ballot.votes, len(types))
-    beliefs = consensus(ballot, neighbours_opinion(types, type_votes, contexts))
+    factors = neighbours_opinion(types, type_votes, contexts) * (ballot.plausibility > 0)
+    beliefs = consensus(ballot, factors)[: task.target.word_count]
     beliefs += 1e-6
-    return Evidence(types.corpus, task.tags, beliefs, np.ones(len(beliefs), np.float32))
+    return Evidence(task.target, task.tags, beliefs, np.ones(len(beliefs), np.float32))
+
+
+def _trained(task: Task, projected: Evidence, features: ClusterFeatures) -> CrfTagger:
+    parts = [projected, *_borrowed(task)]
+    epochs = _epochs(sum(part.corpus.word_count for part in parts))
+    if task.gold is not None:
+        parts = [replace(part, word_weights=part.word_weights * BESIDE_GOLD) for part in parts]
+        parts += [task.gold] * GOLD_REPEATS
+    training = Training(epochs=epochs, dropout=1)
+    return CrfTagger.fit(Evidence.join(parts), task.seed, features, training)
 
 
 def _borrowed(task: Task) -> list[Evidence]:
@@ -56,5 +69,5 @@ def _borrowed(task: Task) -> list[Evidence]:
     return [replace(evidence, word_weights=evidence.word_weights * TREEBANK_WEIGHT)]
 
 
-def _epochs(corpus: Corpus) -> int:
-    return int(np.clip(round(WORDS_TO_SEE / corpus.word_count), *EPOCHS))
+def _epochs(words: int) -> int:
+    return int(np.clip(round(WORDS_TO_SEE / words), *EPOCHS))

@@ -1,0 +1,64 @@
+"""Bring the votes into line with what a speaker has told: answers, and tagged sentences."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tagbridge.methods.ballot import Ballot
+from tagbridge.methods.contract import Task
+from tagbridge.runtime.arrays import Floats, Ints, normalized, sum_rows
+
+# How many known types it takes to overrule the belief that a projected tag is right.
+TRUST_IN_PROJECTION = 10.0
+# What projection counts for, in tagged uses, where a type is in the tagged sentences.
+PROJECTED_USES = 0.5
+LEAST_SAY = 0.5
+BANDS = (30,)
+RULED_OUT = 1e-5
+SPREAD = 0.3
+
+
+def informed(ballot: Ballot, task: Task) -> Ballot:
+    """The corpus of the ballot ends with the task's tagged sentences."""
+    if task.gold is None and not task.dictionary.words:
+        return ballot
+    types = ballot.types
+    answers = task.dictionary.allowed(task.tags, types.words)
+    is_answered = answers.any(axis=1)
+    gold = np.zeros((0, len(task.tags)), np.float32)
+    if task.gold is not None:
+        gold = task.gold.weights_over(task.tags) * task.gold.word_weights[:, None]
+    gold_words = np.arange(len(types.ids) - len(gold), len(types.ids))
+    seen = sum_rows(types.ids[gold_words], gold, len(types))
+    projected = normalized(sum_rows(types.ids, ballot.votes, len(types)))
+
+    known = normalized(np.where(is_answered[:, None], answers, seen)).astype(np.float32)
+    expected = _converted(
+        projected, known, np.digitize(types.uses, BANDS) * 2 + types.is_common_word
+    )
+    wanted = normalized(seen + PROJECTED_USES * expected)
+    wanted[is_answered] = normalized((wanted[is_answered] + SPREAD) * answers[is_answered])
+
+    # A word keeps its leaning relative to its type, while the type moves to where it is wanted.
+    strength = ballot.votes.sum(axis=1, keepdims=True)
+    leaning = (ballot.votes + 0.1) / (strength * projected[types.ids] + 0.1)
+    strength = np.maximum(strength, LEAST_SAY * known.any(axis=1)[types.ids, None])
+    votes = normalized(leaning * wanted[types.ids]) * strength
+    plausibility = np.where(known > 0, 1, ballot.plausibility).astype(np.float32)
+    plausibility[is_answered[:, None] & ~answers] = 0
+    settled = ballot.settled.copy()
+    is_tagged = gold.any(axis=1)
+    votes[gold_words[is_tagged]], settled[gold_words[is_tagged]] = gold[is_tagged], True
+    return replace(
+        ballot, votes=votes.astype(np.float32), plausibility=plausibility, settled=settled
+    )
+
+
+def _converted(projected: Floats, known: Floats, bands: Ints) -> Floats:
+    """Projected tags in the speaker's conventions, as the known types of the same band show them."""
+    converted = np.empty_like(projected)
+    for band in np.unique(bands).tolist():
+        rows = bands == band
+        conversion = projected[rows].T @ known[rows] + TRUST_IN_PROJECTION * np.eye(known.shape[1])
+        converted[rows] = projected[rows] @ normalized(conversion)
+    return converted
