@@ -29,6 +29,8 @@ class Inputs:
     parallel: Paths = ()
     sides: str | Sequence[str] = ()
     unchecked: bool = False
+    encoder: str | None = None
+    keep_encoder: bool = False
     method: str = "default"
     tagger: str | None = None
     vectors: PathLike | None = None

@@ -17,12 +17,15 @@ COMMANDS = (
     "tag",
     "evaluate",
     "review",
+    "explain",
+    "info",
     "train",
     "align",
     "project",
     "analyze",
     "compare",
     "affixes",
+    "batch",
 )
 
 BAD_INPUT, BAD_USAGE, INTERRUPTED = 1, 2, 130

@@ -69,6 +69,11 @@ class Inputs:
         Target words with their tags: a filled-in sheet from `review`, or any word list.
     gold
         A little tagged text in the target language.
+    encoder
+        Also use a pretrained multilingual encoder: a Hugging Face name or a folder, by default
+        XLM-R. With --text, no parallel text is needed.
+    keep_encoder
+        Save the encoder itself as the tagger: more accurate, but far larger and slower.
     method
         default, or a published method: huck, yarowsky-ngai, das-petrov, agic or mishra.
     tagger
@@ -87,6 +92,8 @@ class Inputs:
     relay: Files = ()
     dictionary: Files = ()
     gold: Files = ()
+    encoder: str | None = None
+    keep_encoder: bool = False
     method: str = "default"
     tagger: str | None = None
     vectors: str | None = None
