@@ -7,6 +7,7 @@ import tagbridge
 from benchmarks.data import DATA
 from tagbridge.api.demo import SOURCE, TARGET, TREEBANK
 from tagbridge.cli.main import run
+from tagbridge.runtime.jit import COMPILING
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -33,7 +34,9 @@ def cli(capfd):
 
     def call(*arguments):
         capfd.readouterr()
-        return Outcome(run(list(map(str, arguments))), *capfd.readouterr())
+        status = run(list(map(str, arguments)))
+        out, err = capfd.readouterr()
+        return Outcome(status, out, err.replace(f"{COMPILING}\n", ""))
 
     return call
 

@@ -45,7 +45,7 @@ def test_tagged_text(tmp_path, lines, format, with_confidences, chance):
     text = Tokenizer(exceptions={"del": ("de", "el")}).tokenize(lines)
     labels = np.array([chance.randrange(3) for _ in range(text.corpus.word_count)])
     confidences = labels / 3 if with_confidences else None
-    tagged = TaggedText(text, lines, TAGS, labels, "upos", confidences)
+    tagged = TaggedText(text, [], TAGS, labels, "upos", confidences)
     tagged.save(tmp_path / "a", format)
     file = TextFile(tmp_path / "a")
     read = read_treebank(file)

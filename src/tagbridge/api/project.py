@@ -21,6 +21,7 @@ def project(inputs: Inputs) -> TaggedText:
         beliefs = induced.tagger.probabilities(prepared.task.target)
     if induced.projected is not None:
         beliefs = normalized((beliefs + 1e-6) * induced.projected.weights_over(tags))
-    lines = [" ".join(line.split()) for each in prepared.documents for line in each.lines]
     labels, confidences = beliefs.argmax(axis=1), beliefs.max(axis=1)
-    return TaggedText(prepared.target, lines, tags, labels, prepared.column, confidences)
+    return TaggedText(
+        prepared.target, prepared.documents, tags, labels, prepared.column, confidences
+    )

@@ -1,6 +1,6 @@
 """Tag files, a batch of lines at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -12,6 +12,7 @@ from tagbridge.formats.conllu import (
     confidence_notes,
     looks_like_conllu,
     parse_conllu,
+    sentence_texts,
     whole_sentences,
 )
 from tagbridge.formats.documents import Document, named_like_bible, opens_like_bible
@@ -77,19 +78,31 @@ class _Tagging:
             return self._conllu(file, chain([opening], batches))
         if opens_like_bible(opening) and Path(file.path).is_file():
             return self._bible(file)
-        return map(self._text, chain([opening], batches))
+        return self._plain(file, chain([opening], batches))
+
+    def _plain(self, file: TextFile, batches: Iterable[list[str]]) -> Iterator[str]:
+        first = 1
+        for lines in batches:
+            yield self._text(Document(file.name, lines, range(first, first + len(lines))))
+            first += len(lines)
 
     def _bible(self, file: TextFile) -> Iterator[str]:
-        verses = Document.read(file).lines
-        return (
-            self._text(verses[k : k + VERSES_AT_ONCE])
-            for k in range(0, len(verses), VERSES_AT_ONCE)
-        )
+        bible = Document.read(file)
+        for start in range(0, len(bible.lines), VERSES_AT_ONCE):
+            part = slice(start, start + VERSES_AT_ONCE)
+            verses = bible.verses and bible.verses[part]
+            yield self._text(Document(file.name, bible.lines[part], verses=verses))
 
     def _conllu(self, file: TextFile, batches: Iterable[list[str]]) -> Iterator[str]:
         for skipped, lines in whole_sentences(batches):
             parsed = parse_conllu(file, lines, self.model.column, skipped)
-            tagged = self._tagged(parsed.text, ())
+            documents = []
+            if self.format == "jsonl":
+                firsts = [
+                    skipped + parsed.rows[word] + 1 for word in parsed.text.corpus.offsets[:-1]
+                ]
+                documents = [Document(file.name, sentence_texts(parsed.text), firsts)]
+            tagged = self._tagged(parsed.text, documents)
             if self.format != "conllu":
                 yield tagged.formatted(self.format)
             else:
@@ -97,21 +110,18 @@ class _Tagging:
                 notes = None if sure is None else confidence_notes(sure)
                 yield parsed.with_tags(tagged.word_tags(), notes)
 
-    def _text(self, lines: list[str]) -> str:
-        tokenizer = self.model.tokenizer
-        if self.pretokenized:
-            sentences = [" ".join(line.split()) for line in lines]
-        else:
-            sentences = split_sentences(lines, tokenizer)
-        sentences = list(filter(None, sentences))
-        text = split_words(sentences, tokenizer, self.pretokenized)
-        return self._tagged(text, sentences).formatted(self.format)
+    def _text(self, document: Document) -> str:
+        tokenizer, lines = self.model.tokenizer, document.lines
+        sentences = lines if self.pretokenized else split_sentences(lines, tokenizer)
+        text = split_words(filter(str.strip, sentences), tokenizer, self.pretokenized)
+        return self._tagged(text, [document]).formatted(self.format)
 
-    def _tagged(self, text: Segmented, written: Sequence[str]) -> TaggedText:
+    def _tagged(self, text: Segmented, documents: list[Document]) -> TaggedText:
         tagger = self.model.tagger
         labels, confidences = tagger.predict(text.corpus), None
         if self.probabilities:
             confidences = tagger.probabilities(text.corpus)[range(len(labels)), labels]
         first = self.sentences_done + 1
         self.sentences_done += len(text.corpus)
-        return TaggedText(text, written, tagger.tags, labels, self.model.column, confidences, first)
+        column = self.model.column
+        return TaggedText(text, documents, tagger.tags, labels, column, confidences, first)

@@ -3,11 +3,13 @@
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from itertools import pairwise
+from typing import Annotated, NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
-from tagbridge.cli.messages import reporting, say
+from tagbridge.cli.messages import complain, reporting
+from tagbridge.cli.options import DEFAULT_ENCODER, GENERAL_GROUP
 from tagbridge.errors import InputError, UsageError
 from tagbridge.version import __version__
 
@@ -42,22 +44,44 @@ def build_app() -> App:
     )
     for place, name in enumerate(COMMANDS):
         app.command(f"tagbridge.cli.{name}:{name}", name=name, sort_key=place)
+
+    @app.meta.default
+    def launch(
+        *arguments: Annotated[str, Parameter(show=False, allow_leading_hyphen=True)],
+        quiet: Annotated[bool, Parameter(alias="-q", group=GENERAL_GROUP)] = False,
+    ) -> None:
+        """
+        Parameters
+        ----------
+        quiet
+            Show no progress or notes. Warnings and errors still appear.
+        """
+        with reporting(quiet):
+            app(_with_default_encoder(arguments), exit_on_error=False, print_error=False)
+
     return app
+
+
+def _with_default_encoder(arguments: Sequence[str]) -> list[str]:
+    """cyclopts has no option whose value may be left out."""
+    return [
+        f"{this}={DEFAULT_ENCODER}" if this == "--encoder" and after.startswith("-") else this
+        for this, after in pairwise([*arguments, "-"])
+    ]
 
 
 def run(arguments: Sequence[str]) -> int:
     try:
-        with reporting():
-            build_app()(list(arguments), exit_on_error=False, print_error=False)
-            sys.stdout.flush()
+        build_app().meta(list(arguments), exit_on_error=False, print_error=False)
+        sys.stdout.flush()
     except InputError as error:
-        say(f"error: {error}")
+        complain(f"error: {error}")
         return BAD_INPUT
     except (UsageError, CycloptsError) as error:
-        say(f"error: {error}")
+        complain(f"error: {error}")
         return BAD_USAGE
     except MemoryError:
-        say("error: out of memory; try a part of the input")
+        complain("error: out of memory; try a part of the input")
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED

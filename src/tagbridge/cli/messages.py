@@ -1,5 +1,6 @@
 """Everything that goes to standard error: notes, warnings and progress bars."""
 
+import logging
 import sys
 import threading
 import warnings
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 
+_NOTES = logging.getLogger("tagbridge")
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
 
 
@@ -23,30 +25,44 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
+    """A note, which `--quiet` leaves out, as it does the library's own."""
+    _NOTES.info("%s", message)
+
+
+def complain(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 
 
+class _NotePrinter(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(record.getMessage())
+
+
 @contextmanager
-def reporting() -> Iterator[None]:
-    bars = _Bars()
+def reporting(quiet: bool) -> Iterator[None]:
+    bars, printer = _Bars(shown=sys.stderr.isatty() and not quiet), _NotePrinter()
+    _NOTES.setLevel(logging.WARNING if quiet else logging.INFO)
+    _NOTES.addHandler(printer)
     with warnings.catch_warnings(), listen(bars.track):
         warnings.simplefilter("always", InputWarning)
-        warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+        warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
         try:
             yield
         finally:
             bars.close()
+            _NOTES.removeHandler(printer)
 
 
 class _Bars:
     """A bar for each running step, on a terminal only. Steps may run on several threads."""
 
-    def __init__(self) -> None:
+    def __init__(self, shown: bool) -> None:
+        self._shown = shown
         self._lock = threading.Lock()
         self._progress: Progress | None = None
 
     def track(self, label: str, steps: Sequence[Any]) -> Iterator[Any]:
-        if not sys.stderr.isatty():
+        if not self._shown:
             yield from steps
             return
         with self._lock:

@@ -12,11 +12,20 @@ Column = Annotated[
     Literal["upos", "xpos"], Parameter(help="The CoNLL-U column that holds the tags.")
 ]
 Format = Annotated[
-    Literal["conllu", "columns"], Parameter(help="CoNLL-U, or a word and its tag on each line.")
+    Literal["conllu", "columns", "jsonl"],
+    Parameter(help="CoNLL-U, a word and its tag on each line, or JSON Lines with offsets."),
+]
+Report = Annotated[
+    str | None, Parameter(metavar="FILE.html", help="Also write a web page that shows the result.")
 ]
 
+# What `--encoder` means with no value after it.
+DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 
-@Parameter(name="*", group=Group("General options", sort_key=9))
+GENERAL_GROUP = Group("General options", sort_key=9)
+
+
+@Parameter(name="*", group=GENERAL_GROUP)
 @dataclass(frozen=True, kw_only=True)
 class General:
     """

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import regex
@@ -134,6 +135,18 @@ def confidence_notes(confidences: Floats) -> list[str]:
     notes = np.array([f"Confidence={percent / 100:.2f}" for percent in range(101)], object)
     chosen: list[str] = notes[np.rint(confidences * 100).astype(np.int64)].tolist()
     return chosen
+
+
+def sentence_texts(text: Segmented) -> list[str]:
+    """Each sentence as its tokens spell it, which is what `# text` must say."""
+    tokens = text.tokens
+    forms = _table(tokens.vocabulary)
+    pieces = np.stack([forms, forms + " "])[text.space_after_token.view(np.int8), tokens.ids]
+    spelt = pieces.tolist()
+    return [
+        "".join(spelt[start:stop]).removesuffix(" ")
+        for start, stop in pairwise(tokens.offsets.tolist())
+    ]
 
 
 def format_conllu(

@@ -8,14 +8,16 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tagbridge.formats.columns import format_columns
-from tagbridge.formats.conllu import confidence_notes, format_conllu
+from tagbridge.formats.conllu import confidence_notes, format_conllu, sentence_texts
+from tagbridge.formats.documents import Document
+from tagbridge.formats.jsonlines import format_json_lines
 from tagbridge.formats.output import write_text
 from tagbridge.formats.textfile import PathLike
 from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.tagset import Column, TagSet
 
-OutputFormat = Literal["conllu", "columns"]
+OutputFormat = Literal["conllu", "columns", "jsonl"]
 
 
 class TaggedWord(NamedTuple):
@@ -26,10 +28,10 @@ class TaggedWord(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TaggedText:
-    """`written` has the text of each sentence, and sentences are numbered from `first_number`."""
+    """`text` was cut from the lines of `documents`. Sentences are numbered from `first_number`."""
 
     text: Segmented
-    written: Sequence[str]
+    documents: Sequence[Document]
     tags: TagSet
     labels: Ints
     column: Column
@@ -47,13 +49,15 @@ class TaggedText:
         return [words[start:stop] for start, stop in pairwise(corpus.offsets.tolist())]
 
     def formatted(self, format: OutputFormat = "conllu") -> str:
+        if format == "jsonl":
+            return format_json_lines(self.text, self.documents, self.word_tags(), self.confidences)
         notes = None if self.confidences is None else confidence_notes(self.confidences)
         if format == "columns":
             figures = [[note.partition("=")[2] for note in notes]] if notes else []
             return format_columns(self.text.corpus, self.word_tags(), *figures)
         comments = [
             f"# sent_id = {number}\n# text = {written}\n"
-            for number, written in enumerate(self.written, self.first_number)
+            for number, written in enumerate(sentence_texts(self.text), self.first_number)
         ]
         return format_conllu(self.text, self.tags, self.labels, self.column, comments, notes)
 

@@ -1,13 +1,37 @@
 """The one way a function becomes a compiled kernel."""
 
+import logging
 from collections.abc import Callable
+from functools import cache
 from typing import TypeVar, cast
 
 from numba import njit
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz"}}
+
+
+COMPILING = "Compiling for this computer. This makes a first run slow; later runs reuse the result."
+
+
+@cache
+def _announce_once() -> None:
+    logging.getLogger(__name__).info(COMPILING)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """numba tells its listeners only of what it did not find in its cache."""
+
+    def on_start(self, _: object) -> None:
+        _announce_once()
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
 
 
 def kernel(function: Function) -> Function:
