@@ -11,13 +11,14 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, Literal, TypedDict, Union, get_args, get_origin, get_type_hints
 
-from tagbridge.api.arguments import listed
+from tagbridge.api.arguments import Paths, listed
 from tagbridge.api.evaluate import evaluate
 from tagbridge.api.induce import induce
 from tagbridge.api.inputs import Inputs
 from tagbridge.api.train import train
 from tagbridge.errors import InputError
 from tagbridge.evaluation.comparison import Measured
+from tagbridge.formats.textfile import PathLike
 from tagbridge.model import Model
 from tagbridge.version import __version__
 
@@ -44,26 +45,40 @@ def run_job(job: Job) -> dict[str, Any]:
 
 def job_key(job: Job) -> str:
     """A hash of all that decides the result: the files' bytes, the settings and the version."""
-    verb = job["verb"]
+    return _key(job["verb"], job["options"], file_key(job["test"]))
+
+
+def induction_key(inputs: Inputs) -> str:
+    """The same for a model. The names of its files are part of it."""
+    names = [Path(path).name for path in [*listed(inputs.treebank), *listed(inputs.source)]]
+    return _key("induce", vars(inputs), names)
+
+
+def _key(verb: str, given: dict[str, Any], more: object) -> str:
     defaults = {name: each.default for name, each in signature(VERBS[verb]).parameters.items()}
-    options = defaults | job["options"] | {"threads": None}
+    options = defaults | given | {"threads": None}
     for name, hint in option_types(verb).items():
         if names_files(hint):
-            options[name] = [_file_key(path) for path in listed(options[name])]
-    whole = [__version__, verb, options, _file_key(job["test"])]
+            options[name] = [file_key(path) for path in listed(options[name])]
+    whole = [__version__, verb, options, more]
     return hashlib.sha256(json.dumps(whole, sort_keys=True, default=str).encode()).hexdigest()
 
 
-def _file_key(name: str) -> list[object]:
+def file_key(name: PathLike) -> list[object]:
     """The ending is part of the key, since it can decide how a file is read."""
     path = Path(name)
     try:
         if path.is_dir():
-            return [[each.name, _file_key(str(each))] for each in sorted(path.iterdir())]
+            return [[each.name, file_key(each)] for each in sorted(path.iterdir())]
         with path.open("rb") as stream:
             return [path.suffixes[-2:], hashlib.file_digest(stream, "sha256").hexdigest()]
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", name) from None
+        raise InputError(f"cannot be read: {error.strerror}", str(name)) from None
+
+
+def absolute(paths: Paths) -> list[str]:
+    """Names that hold in another process too, whatever folder it works in."""
+    return [str(Path(path).absolute()) for path in listed(paths)]
 
 
 @cache

@@ -39,6 +39,13 @@ def check_output(
         raise InputError("is a book of an input folder; choose another output", str(path))
 
 
+def make_folder(path: PathLike) -> None:
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot be made a folder: {error.strerror}", str(path)) from None
+
+
 @contextmanager
 def open_output(path: PathLike) -> Iterator[BinaryIO]:
     """A stream whose bytes replace `path` only once the block has ended well."""

@@ -40,6 +40,14 @@ def format_suffix(path: PathLike) -> str:
     return (Path(name.stem) if name.suffix in _COMPRESSED else name).suffix
 
 
+def bare_name(path: PathLike) -> str:
+    """A name without the suffixes of its format: `a.b` for `a.b.tsv.gz`."""
+    name = Path(path)
+    if name.is_dir():
+        return name.name
+    return (Path(name.stem) if name.suffix.lower() in _COMPRESSED else name).stem
+
+
 class TextFile:
     """A file, or standard input for `-`. A BOM overrules `encoding`; only `\\n` ends a line.
 

@@ -1,0 +1,74 @@
+"""A folder of translations in, a folder of taggers out."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+import tagbridge
+from tagbridge.api.demo import SOURCE, TARGET, TREEBANK
+from tagbridge.api.inputs import Inputs
+from tagbridge.api.sources import tagged_sources
+from tagbridge.taggers.crf import CrfTagger
+
+
+@pytest.fixture
+def targets(tmp_path):
+    folder = tmp_path / "texts"
+    folder.mkdir()
+    shutil.copy(TARGET, folder / "spa.txt")
+    (folder / "upper.txt").write_text(TARGET.read_text("utf-8").upper(), "utf-8")
+    (folder / "short.txt").write_text("Una línea.\n", "utf-8")
+    (folder / ".DS_Store").write_bytes(b"\0")
+    return folder
+
+
+def statuses(targets, output, **options):
+    found = tagbridge.batch(TREEBANK, SOURCE, targets, output, **options)
+    return {language.name: language.status for language in found}
+
+
+def test_a_bad_language_is_listed_and_stops_no_other(cli, targets, tmp_path, toy_model):
+    inputs = ["--treebank", TREEBANK, "--source", SOURCE, "--targets", targets]
+    outcome = cli("batch", *inputs, "-o", tmp_path / "out", "--json")
+    assert outcome.error == "error: 1 of 3 failed: short"
+    summary = {row["name"]: row for row in json.loads(outcome.out)}
+    assert "has 1 lines" in summary["short"]["error"]
+    assert summary["upper"]["status"] == "built"
+    ours, alone = tagbridge.load(summary["spa"]["model"]), tagbridge.load(toy_model)
+    assert ours.tag_text("El perro come pan.") == alone.tag_text("El perro come pan.")
+
+
+def test_a_rerun_builds_only_what_has_changed(targets, tmp_path):
+    output = tmp_path / "out"
+    statuses(targets, output)
+    assert statuses(targets, output) == {"short": "failed", "spa": "kept", "upper": "kept"}
+    shutil.copy(TARGET, targets / "short.txt")
+    shutil.copy(TARGET, targets / "upper.txt")
+    assert statuses(targets, output) == {"short": "built", "spa": "kept", "upper": "built"}
+    (output / "spa.tagger").write_bytes(b"cut short")
+    assert statuses(targets, output) == {"short": "kept", "spa": "built", "upper": "kept"}
+    assert set(statuses(targets, output, seed=1).values()) == {"built"}
+
+
+def test_the_source_is_tagged_once(targets, tmp_path, monkeypatch):
+    tagged = []
+    probabilities = CrfTagger.probabilities
+
+    def counted(tagger, corpus):
+        tagged.append("the" in corpus.vocabulary)
+        return probabilities(tagger, corpus)
+
+    monkeypatch.setattr(CrfTagger, "probabilities", counted)
+    statuses(targets, tmp_path / "out")
+    assert sum(tagged) == 1
+
+
+def test_joined_verses_are_tagged_anew():
+    (source,) = tagged_sources(Inputs(TREEBANK, SOURCE))
+    text = source.tagger.text
+    lengths = np.array([text.offsets[2], *text.lengths[2:5]])
+    joined = text.take(np.arange(text.offsets[5]), lengths)
+    expected = source.tagger.tagger.probabilities(joined)
+    np.testing.assert_array_equal(source.tagger.probabilities(joined), expected)
