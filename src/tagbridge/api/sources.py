@@ -68,7 +68,7 @@ def _tagged(given: ModelLike, paths: Sequence[PathLike], inputs: Inputs) -> Tagg
 
 @dataclass(frozen=True, eq=False)
 class _Recalling:
-    """A tagger that looks up the sentences of `text`. Verses that a target joins are tagged anew."""
+    """A tagger that looks up the sentences of `text`. Verses that are joined are tagged anew."""
 
     tagger: Tagger
     text: Corpus
