@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from tagbridge.formats.modelfile import State, load_state, pack_strings, save_state, unpack_strings
 from tagbridge.formats.textfile import PathLike
+from tagbridge.glossary import Glossary
 from tagbridge.runtime.arrays import Flags, Hashes
 from tagbridge.taggers.contract import TAGGERS, Tagger
 from tagbridge.text.corpus import Corpus
@@ -49,13 +50,17 @@ class Seen:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """A trained tagger. `record` says how it was made: method, settings and files."""
+    """A trained tagger. `record` says how it was made: method, settings and files.
+
+    Only an induced tagger has a `glossary`.
+    """
 
     tagger: Tagger
     tokenizer: Tokenizer
     column: Column
     seen: Seen
     record: dict[str, Any]
+    glossary: Glossary | None = None
 
     @property
     def tags(self) -> TagSet:
@@ -93,6 +98,8 @@ class Model:
         }
         seen = self.seen
         state = State(values, {"seen.words": seen.packed_words, "seen.sentences": seen.sentences})
+        if self.glossary:
+            state = state.with_part("glossary", self.glossary)
         save_state(path, _KIND, state.with_part("tagger", self.tagger))
 
     def __repr__(self) -> str:
@@ -109,6 +116,7 @@ def load(path: PathLike) -> Model:
         state.values["column"],
         Seen(state.arrays["seen.words"], state.arrays["seen.sentences"]),
         state.values["record"],
+        Glossary.from_state(state.part("glossary")[1]) if "glossary" in state.values else None,
     )
 
 

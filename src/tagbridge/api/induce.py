@@ -6,10 +6,13 @@ from tagbridge.api.arguments import takes
 from tagbridge.api.inputs import Inputs
 from tagbridge.api.preparation import Prepared, prepare
 from tagbridge.api.relay import with_relays
+from tagbridge.api.told import Told
 from tagbridge.errors import UsageError
 from tagbridge.methods.contract import METHODS, Induced
+from tagbridge.methods.glossing import glossary_of
 from tagbridge.model import Model, Seen
-from tagbridge.runtime.threads import use_threads
+from tagbridge.runtime.threads import both, use_threads
+from tagbridge.text.segmented import Segmented
 
 # Options that only one method can use.
 _METHOD_OF = {"tagger": "huck", "vectors": "huck", "dictionary": "default", "gold": "default"}
@@ -21,20 +24,30 @@ def run_method(inputs: Inputs) -> tuple[Prepared, Induced]:
         if getattr(inputs, option) and inputs.method != owner:
             raise UsageError(f"--{option} goes only with --method {owner}")
     with use_threads(inputs.threads):
-        prepared = prepare(with_relays(inputs, _model))
+        # Read first, so that a slip in a sheet stops the run at once.
+        told = Told.read(inputs)
+        prepared = told.added_to(prepare(with_relays(inputs, _model)))
         task = replace(prepared.task, tagger=inputs.tagger, vectors=inputs.vectors)
         return prepared, method(task)
 
 
-def _model(inputs: Inputs) -> Model:
-    prepared, induced = run_method(inputs)
+def model_of(inputs: Inputs, prepared: Prepared, induced: Induced) -> Model:
     record = {
         "method": inputs.method,
         "settings": {"seed": inputs.seed, "pretokenized": inputs.pretokenized},
         "files": prepared.files,
+        **induced.findings,
     }
-    seen = Seen.of(prepared.target)
-    return Model(induced.tagger, prepared.tokenizer, prepared.column, seen, record)
+    with use_threads(inputs.threads):
+        seen, glossary = both(
+            lambda: Seen.of(Segmented.join([prepared.target, *prepared.gold])),
+            lambda: glossary_of(prepared.task, induced),
+        )
+    return Model(induced.tagger, prepared.tokenizer, prepared.column, seen, record, glossary)
+
+
+def _model(inputs: Inputs) -> Model:
+    return model_of(inputs, *run_method(inputs))
 
 
 @takes(Inputs)

@@ -44,6 +44,7 @@ class Prepared:
     tokenizer: Tokenizer
     column: Column
     files: dict[str, Any]
+    gold: tuple[Segmented, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

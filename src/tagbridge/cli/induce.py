@@ -19,5 +19,8 @@ def induce(*, inputs: Inputs, output: Output, general: General = GENERAL) -> Non
     from tagbridge.formats.output import check_output
 
     check_output(output, inputs.files())
-    tagbridge.induce(**asdict(inputs), **asdict(general)).save(output)
+    model = tagbridge.induce(**asdict(inputs), **asdict(general))
+    model.save(output)
     say(f"Saved {output}")
+    for message in model.record.get("messages", ()):
+        say(message)

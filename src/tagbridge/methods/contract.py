@@ -1,8 +1,9 @@
 """What every method is given and gives, and where to find each by name."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -82,10 +83,14 @@ class Task:
 
 @dataclass(frozen=True, eq=False)
 class Induced:
-    """A tagger, and what was projected onto the task's target if the method projects tags."""
+    """A tagger, and what was projected onto the task's target if the method projects tags.
+
+    `findings` is plain data for the model's record. Its `messages` are for the user to read.
+    """
 
     tagger: Tagger
     projected: Evidence | None = None
+    findings: dict[str, Any] = field(default_factory=dict)
 
 
 Method = Callable[[Task], Induced]

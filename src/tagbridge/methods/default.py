@@ -7,9 +7,10 @@ import numpy as np
 from tagbridge.methods.ballot import Ballot
 from tagbridge.methods.consensus import consensus
 from tagbridge.methods.contract import Induced, Task
+from tagbridge.methods.quality import Quality
 from tagbridge.methods.supervision import informed
 from tagbridge.projection.neighbours import neighbours_opinion
-from tagbridge.projection.translation import parallelism, translated
+from tagbridge.projection.translation import kinship, translated
 from tagbridge.runtime.arrays import sum_rows
 from tagbridge.runtime.threads import both, serial_algebra
 from tagbridge.taggers.cluster_features import ClusterFeatures
@@ -19,9 +20,8 @@ from tagbridge.text.corpus import Corpus
 from tagbridge.text.evidence import Evidence
 from tagbridge.text.word_types import WordTypes
 
-# A source whose word order is kept this well lends its treebank.
-RELATED = 0.55
-TREEBANK_WEIGHT = 1.0
+# A source lends its treebank if this share of its linked words look like their translations.
+RELATED = 0.3
 # The tagger reads a text often enough to see this many words, within `EPOCHS`.
 WORDS_TO_SEE = 600_000
 EPOCHS = (2, 10)
@@ -36,9 +36,9 @@ def induce(task: Task) -> Induced:
             lambda: Contexts.of(task.untagged), lambda: Ballot.of(task, WordTypes.of(text))
         )
         projected = _reconciled(task, informed(ballot, task), contexts)
-        features = ClusterFeatures.of(contexts)
-    tagger = _trained(task, projected, features)
-    return Induced(tagger.bound(task.dictionary), projected)
+    quality = Quality.of(task, ballot)
+    tagger = trained(task, projected, contexts)
+    return Induced(tagger, projected, quality.findings())
 
 
 def _reconciled(task: Task, ballot: Ballot, contexts: Contexts) -> Evidence:
@@ -50,23 +50,26 @@ def _reconciled(task: Task, ballot: Ballot, contexts: Contexts) -> Evidence:
     return Evidence(task.target, task.tags, beliefs, np.ones(len(beliefs), np.float32))
 
 
-def _trained(task: Task, projected: Evidence, features: ClusterFeatures) -> CrfTagger:
-    parts = [projected, *_borrowed(task)]
+def trained(task: Task, evidence: Evidence, contexts: Contexts) -> CrfTagger:
+    """A CRF that has learned the evidence, and what the user knows of the language."""
+    with serial_algebra():
+        features = ClusterFeatures.of(contexts)
+    parts = [evidence, *_borrowed(task)]
     epochs = _epochs(sum(part.corpus.word_count for part in parts))
     if task.gold is not None:
         parts = [replace(part, word_weights=part.word_weights * BESIDE_GOLD) for part in parts]
         parts += [task.gold] * GOLD_REPEATS
     training = Training(epochs=epochs, dropout=1)
-    return CrfTagger.fit(Evidence.join(parts), task.seed, features, training)
+    return CrfTagger.fit(Evidence.join(parts), task.seed, features, training).bound(task.dictionary)
 
 
 def _borrowed(task: Task) -> list[Evidence]:
     """The treebank of the closest source, in the target's words, if it is close enough."""
-    closest = max(task.sources, key=lambda source: parallelism(source.links))
-    if closest.treebank is None or parallelism(closest.links) < RELATED:
+    kin = {source: kinship(source.links) for source in task.sources if source.treebank}
+    closest = max(kin, key=kin.__getitem__, default=None)
+    if closest is None or closest.treebank is None or kin[closest] < RELATED:
         return []
-    evidence = translated(closest.treebank.evidence(), closest.links)
-    return [replace(evidence, word_weights=evidence.word_weights * TREEBANK_WEIGHT)]
+    return [translated(closest.treebank.evidence(), closest.links)]
 
 
 def _epochs(words: int) -> int:

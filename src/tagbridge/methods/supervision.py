@@ -55,7 +55,7 @@ def informed(ballot: Ballot, task: Task) -> Ballot:
 
 
 def _converted(projected: Floats, known: Floats, bands: Ints) -> Floats:
-    """Projected tags in the speaker's conventions, as the known types of the same band show them."""
+    """Projected tags in the speaker's conventions, as the known types of each band show them."""
     converted = np.empty_like(projected)
     for band in np.unique(bands).tolist():
         rows = bands == band

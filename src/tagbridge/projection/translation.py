@@ -4,18 +4,34 @@ from dataclasses import replace
 
 import numpy as np
 
+from tagbridge.aligners.cognates import signatures
 from tagbridge.aligners.links import Links
+from tagbridge.runtime.arrays import Floats, Hashes
 from tagbridge.text.evidence import Evidence
+from tagbridge.text.normalize import has_letter
 
 # A word is translated if this share of its uses goes to one target word.
 LEAST_SHARE = 0.3
 
 
-def parallelism(links: Links) -> float:
-    """The share of pairs of adjacent source words that are linked to adjacent target words."""
-    sure = links.agreement > 0.5
-    kept = (np.diff(links.source[sure]) == 1) & (np.diff(links.target[sure]) == 1)
-    return float(kept.sum()) / max(links.bitext.source.word_count, 1)
+def kinship(links: Links) -> float:
+    """The share of links that join look-alikes. Names and numbers look alike anywhere, and so
+    are left out."""
+    source, target = links.bitext.source, links.bitext.target.folded
+    words, translations, counts = links.type_pairs
+    written = source.canonical
+    is_common = np.array([has_letter(word) and word == word.lower() for word in written.vocabulary])
+    counts = counts * np.isin(words, source.folded.ids[is_common[written.ids]], kind="table")
+    likeness = _dice(
+        signatures(source.folded.vocabulary)[words], signatures(target.vocabulary)[translations]
+    )
+    return float(counts[likeness > 0.5].sum() / max(counts.sum(), 1))
+
+
+def _dice(ours: Hashes, theirs: Hashes) -> Floats:
+    shared, *sizes = (np.bitwise_count(bits).sum(axis=1) for bits in (ours & theirs, ours, theirs))
+    overlap: Floats = 2 * shared / sum(sizes)
+    return overlap
 
 
 def translated(evidence: Evidence, links: Links) -> Evidence:

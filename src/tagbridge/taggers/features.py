@@ -8,9 +8,8 @@ import numpy as np
 from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Hashes, Ints
 from tagbridge.runtime.registry import Registry
-from tagbridge.taggers.attributes import affix_hashes, shape_hashes, word_hashes
+from tagbridge.taggers.attributes import affix_hashes, shape_hashes
 from tagbridge.text.corpus import Corpus
-from tagbridge.text.normalize import romanize
 from tagbridge.text.word_types import kinds
 
 Template = tuple[int, int]
@@ -50,14 +49,13 @@ FEATURES: Registry[type[Features]] = Registry(
 
 _AFFIXES = (0, -1, -2, -3, -4, -5, 1, 2, 3, 4, 5)
 _WORD, _END_1, _END_2, _END_3, _END_4, _END_5, _START_1, _START_2, _START_3 = range(9)
-_SHAPE, _LENGTH, _KIND, _ROMAN = range(len(_AFFIXES), len(_AFFIXES) + 4)
-STANDARD_COLUMNS = _ROMAN + 1
+_SHAPE, _LENGTH, _KIND, STANDARD_COLUMNS = range(len(_AFFIXES), len(_AFFIXES) + 4)
 _LONG_WORD = 7
 
 
 @dataclass(frozen=True, eq=False)
 class StandardFeatures:
-    """The word in lower case, its affixes and its shape; less of the words around it."""
+    """The word in lower case, its affixes, shape and length; less of the words around it."""
 
     name: ClassVar[str] = "standard"
 
@@ -89,7 +87,6 @@ class StandardFeatures:
                 shape_hashes(words),
                 np.minimum(lengths, _LONG_WORD),
                 kinds(words).astype(np.uint64) + 1,
-                word_hashes(list(map(romanize, lower))),
             ]
         )
 
