@@ -9,11 +9,20 @@ from tagbridge.errors import UsageError as UsageError
 from tagbridge.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from tagbridge.api.affixes import affixes as affixes
     from tagbridge.api.align import align as align
+    from tagbridge.api.analyze import analyze as analyze
+    from tagbridge.api.batch import batch as batch
+    from tagbridge.api.compare import compare as compare
+    from tagbridge.api.data import data as data
     from tagbridge.api.demo import demo as demo
     from tagbridge.api.evaluate import evaluate as evaluate
+    from tagbridge.api.explain import explain as explain
     from tagbridge.api.induce import induce as induce
+    from tagbridge.api.info import info as info
     from tagbridge.api.project import project as project
+    from tagbridge.api.reported import induce_with_report as induce_with_report
+    from tagbridge.api.review import review as review
     from tagbridge.api.tag import tag as tag
     from tagbridge.api.train import train as train
     from tagbridge.model import Model as Model
@@ -25,6 +34,7 @@ _VERBS = (
     "analyze",
     "batch",
     "compare",
+    "data",
     "demo",
     "evaluate",
     "explain",
@@ -35,7 +45,11 @@ _VERBS = (
     "tag",
     "train",
 )
-_HOMES = {verb: f"api.{verb}" for verb in _VERBS} | {"Model": "model", "load": "model"}
+_HOMES = {verb: f"api.{verb}" for verb in _VERBS} | {
+    "induce_with_report": "api.reported",
+    "Model": "model",
+    "load": "model",
+}
 
 
 def __dir__() -> list[str]:

@@ -6,7 +6,8 @@ from pathlib import Path
 from tagbridge.api.arguments import Paths, listed
 from tagbridge.errors import UsageError
 from tagbridge.evaluation.analysis import Analysis, Text, analyze_texts
-from tagbridge.formats.textfile import DEFAULT_ENCODING, TextFile
+from tagbridge.formats.output import check_output
+from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, TextFile
 from tagbridge.formats.treebank import read_treebank
 from tagbridge.text.evidence import Evidence
 from tagbridge.text.stems import LEARNED, Stemmer
@@ -19,15 +20,18 @@ def analyze(
     *,
     stems: str | Sequence[str] = (),
     column: Column = "upos",
+    report: PathLike | None = None,
     encoding: str = DEFAULT_ENCODING,
 ) -> Analysis:
     """Count tags and ambiguity and, for two languages, the words and stems that they share.
 
     A language may have several files. `stems` names each language; by default stems are learned.
+    `report` is a page to write.
     """
     if not first:
         raise UsageError("give at least one file of tagged text")
     groups = [listed(paths) for paths in (first, second) if paths]
+    check_output(report, [path for paths in groups for path in paths])
     languages = listed(stems) or [LEARNED] * len(groups)
     if len(languages) != len(groups):
         raise UsageError(f"give --stems once for each language, here {len(groups)}, or not at all")
@@ -37,4 +41,9 @@ def analyze(
         evidence = Evidence.join([read_treebank(file, column).evidence() for file in files])
         name = " + ".join(Path(file.name).name for file in files)
         texts.append(Text(name, evidence, Stemmer.of(language, evidence.corpus)))
-    return analyze_texts(texts)
+    analysis = analyze_texts(texts)
+    if report:
+        from tagbridge.report.page import write_page
+
+        write_page(report, "analyze", languages=analysis.languages)
+    return analysis

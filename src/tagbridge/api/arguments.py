@@ -18,13 +18,22 @@ Paths = PathLike | Sequence[PathLike]
 ModelLike = Model | PathLike
 
 
+def located(value: Item) -> Item | str:
+    """The cached file, if `value` names public data, which is downloaded on its first use."""
+    if not (isinstance(value, str) and value.startswith(("ud:", "ebible:"))):
+        return value
+    from tagbridge.named.names import fetch
+
+    return str(fetch(value))
+
+
 def listed(value: object) -> list[Any]:
-    """None, one value or several, as a list."""
+    """None, one value or several, as a list in which named data stands as its file."""
     if value is None:
         return []
     if isinstance(value, Sequence) and not isinstance(value, str):
-        return list(value)
-    return [value]
+        return list(map(located, value))
+    return [located(value)]
 
 
 def as_model(model: ModelLike) -> Model:

@@ -4,11 +4,12 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+from tagbridge.api.arguments import listed
 from tagbridge.api.experiment import System, read_experiment
 from tagbridge.api.jobs import job_key, run_job
 from tagbridge.errors import InputError, UsageError, warn
 from tagbridge.evaluation.comparison import Comparison, Measured, Row
-from tagbridge.formats.output import write_text
+from tagbridge.formats.output import check_output, write_text
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, TextFile
 from tagbridge.runtime.progress import track
 
@@ -18,6 +19,7 @@ def compare(
     *,
     data: PathLike | None = None,
     cache: PathLike | None = None,
+    report: PathLike | None = None,
     pretokenized: bool = False,
     encoding: str = DEFAULT_ENCODING,
     threads: int | None = None,
@@ -26,11 +28,15 @@ def compare(
     """Run the systems that a TOML file lists, with its files found from the folder `data`.
 
     Each finished row is kept in the folder `cache`, by default `NAME.rows` beside `NAME.toml`, and
-    is used again while its files and settings stay the same.
+    is used again while its files and settings stay the same. `report` is a page to write.
     """
     file = TextFile(experiment)
     general = {"pretokenized": pretokenized, "encoding": encoding, "threads": threads, "seed": seed}
     systems = read_experiment(file, data, general)
+    given = [
+        value for each in systems for value in (each.job["test"], *each.job["options"].values())
+    ]
+    check_output(report, [experiment, *(path for value in given for path in listed(value))])
     folder = Path(cache or Path(experiment).with_suffix(".rows"))
     places = {system.name: folder / f"{job_key(system.job)}.json" for system in systems}
     try:
@@ -42,7 +48,12 @@ def compare(
     for system in track("Comparing systems", systems):
         measured = _kept(system, places[system.name]) or _measure(system, places[system.name], file)
         rows[system.name] = Row(system.name, system.test, measured, system.published)
-    return Comparison([_paired(system, rows, file) for system in systems])
+    comparison = Comparison([_paired(system, rows, file) for system in systems])
+    if report:
+        from tagbridge.report.scoring import write_comparison
+
+        write_comparison(report, comparison, Path(file.name).name)
+    return comparison
 
 
 def _kept(system: System, place: Path) -> Measured | None:

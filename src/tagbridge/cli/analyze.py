@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from tagbridge.cli.options import GENERAL, Column, Files, General
+from tagbridge.cli.options import GENERAL, Column, Files, General, Report
 from tagbridge.cli.printing import Cell, show, show_json, table
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ def analyze(
     add: Files = (),
     stems: Annotated[Sequence[str], Parameter(show_default=False, metavar="LANGUAGE")] = (),
     column: Column = "upos",
+    report: Report = None,
     json: bool = False,
     general: General = GENERAL,
 ) -> None:
@@ -44,7 +45,12 @@ def analyze(
     from tagbridge.api.analyze import analyze as run
 
     analysis = run(
-        [first, *add], second or (), stems=stems, column=column, encoding=general.encoding
+        [first, *add],
+        second or (),
+        stems=stems,
+        column=column,
+        report=report,
+        encoding=general.encoding,
     )
     if json:
         show_json(analysis.to_json())

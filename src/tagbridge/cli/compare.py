@@ -1,7 +1,7 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from tagbridge.cli.options import GENERAL, General
+from tagbridge.cli.options import GENERAL, General, Report
 from tagbridge.cli.printing import Cell, show, show_json, table
 
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ def compare(
     *,
     data: str | None = None,
     cache: str | None = None,
+    report: Report = None,
     json: bool = False,
     general: General = GENERAL,
 ) -> None:
@@ -34,7 +35,7 @@ def compare(
     """
     from tagbridge.api.compare import compare as run
 
-    comparison = run(experiment, data=data, cache=cache, **asdict(general))
+    comparison = run(experiment, data=data, cache=cache, report=report, **asdict(general))
     if json:
         show_json(comparison.to_json())
         return

@@ -1,11 +1,21 @@
 import tagbridge
-from tagbridge.cli.options import GENERAL, General
+from tagbridge.cli.options import GENERAL, General, Report
 from tagbridge.cli.printing import show, show_json, table
 
 CONFUSIONS_SHOWN = 10
 
 
-def evaluate(model: str, gold: str, /, *, json: bool = False, general: General = GENERAL) -> None:
+def evaluate(
+    model: str,
+    gold: str,
+    /,
+    *,
+    raw: bool = False,
+    text: str | None = None,
+    report: Report = None,
+    json: bool = False,
+    general: General = GENERAL,
+) -> None:
     """Score a tagger against gold tags.
 
     Example: `tagbridge evaluate ukr.tagger gold.conllu`
@@ -16,11 +26,22 @@ def evaluate(model: str, gold: str, /, *, json: bool = False, general: General =
         A saved tagger.
     gold
         CoNLL-U, or a word and its tag on each line.
+    raw
+        Also score from raw text, which the tagger splits by itself, as CoNLL 2018 did.
+    text
+        A file of that raw text. By default it is the gold sentences, one on each line.
     json
         Print JSON, for programs.
     """
     scores = tagbridge.evaluate(
-        model, gold, encoding=general.encoding, threads=general.threads, seed=general.seed
+        model,
+        gold,
+        raw=raw,
+        text=text,
+        report=report,
+        encoding=general.encoding,
+        threads=general.threads,
+        seed=general.seed,
     )
     if json:
         show_json(scores.to_json())
@@ -31,10 +52,12 @@ def evaluate(model: str, gold: str, /, *, json: bool = False, general: General =
         ("unknown", scores.unknown_words, scores.unknown_accuracy),
     ]
     per_tag = [(tag, *score) for tag, score in scores.per_tag.items()]
+    from_raw = [(unit, *match) for unit, match in (scores.raw or {}).items()]
     show(
         f"Accuracy {scores.accuracy:.2f}% on {scores.words:,} words "
         f"(95% interval {low:.2f} to {high:.2f})",
         table(("", "Words", "Accuracy"), totals),
+        *([table(("From raw text", "Precision", "Recall", "F1"), from_raw)] if from_raw else []),
         table(("Tag", "Words", "Precision", "Recall", "F1"), per_tag),
         table(("Gold", "Tagged as", "Words"), scores.confusions[:CONFUSIONS_SHOWN]),
     )

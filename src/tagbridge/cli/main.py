@@ -21,6 +21,7 @@ COMMANDS = (
     "review",
     "explain",
     "info",
+    "data",
     "train",
     "align",
     "project",

@@ -1,17 +1,22 @@
 """A tagger's accuracy. Every breakdown comes from one table of counts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from tagbridge.evaluation.raw_scores import Match
 from tagbridge.model import Model
 from tagbridge.runtime.arrays import Floats, Ints
+from tagbridge.text.corpus import Corpus
 from tagbridge.text.segmented import Treebank
 from tagbridge.text.tagset import UNTAGGED, TagSet
 
 RESAMPLES = 1000
+MISTAKES_KEPT = 25
+CONTEXT_WORDS = 5
 
 
 def percent(part: float, whole: float) -> float | None:
@@ -32,11 +37,23 @@ class Confusion(NamedTuple):
     words: int
 
 
+class Mistake(NamedTuple):
+    """A word that gets one wrong tag several `times`, and the words around its first such use."""
+
+    word: str
+    gold: str
+    predicted: str
+    times: int
+    before: str
+    after: str
+
+
 @dataclass(frozen=True, eq=False)
 class Scores:
     """`counts[is known, gold tag, predicted tag]`, and each sentence's right and scored words.
 
-    Accuracies are percentages.
+    Accuracies are percentages. `mistakes` are the commonest, and `raw` holds the scores from raw
+    text, if they were asked for.
     """
 
     tags: TagSet
@@ -44,6 +61,8 @@ class Scores:
     by_sentence: Ints
     overlapping_sentences: int
     seed: int
+    mistakes: Sequence[Mistake] = ()
+    raw: dict[str, Match] | None = None
 
     @property
     def words(self) -> int:
@@ -113,6 +132,8 @@ class Scores:
             "overlapping_sentences": self.overlapping_sentences,
             "per_tag": {tag: score._asdict() for tag, score in self.per_tag.items()},
             "confusions": [confusion._asdict() for confusion in self.confusions],
+            "mistakes": [mistake._asdict() for mistake in self.mistakes],
+            "raw": self.raw and {unit: match._asdict() for unit, match in self.raw.items()},
         }
 
 
@@ -137,4 +158,22 @@ def score(model: Model, gold: Treebank, seed: int = 0) -> Scores:
     sentences = gold.corpus.sentence_of[scored]
     by_sentence = np.column_stack([np.bincount(sentences, wanted == given), np.bincount(sentences)])
     by_sentence = by_sentence[by_sentence[:, 1] > 0].astype(np.int64)
-    return Scores(tags, counts, by_sentence, int(model.seen.has_sentences(gold.text).sum()), seed)
+    overlap = int(model.seen.has_sentences(gold.text).sum())
+    errors = np.column_stack([np.flatnonzero(scored), wanted, given])[wanted != given]
+    return Scores(tags, counts, by_sentence, overlap, seed, _mistakes(gold.corpus, tags, errors))
+
+
+def _mistakes(corpus: Corpus, tags: TagSet, errors: Ints) -> list[Mistake]:
+    """`errors` has rows of (position, gold tag, predicted tag)."""
+    kinds = np.column_stack([corpus.folded.ids[errors[:, 0]], errors[:, 1:]])
+    _, firsts, times = np.unique(kinds, axis=0, return_index=True, return_counts=True)
+    words, mistakes = corpus.words(), []
+    for kind in np.argsort(-times, kind="stable")[:MISTAKES_KEPT].tolist():
+        at, gold, given = errors[firsts[kind]].tolist()
+        start, end = corpus.offsets[corpus.sentence_of[at] :][:2].tolist()
+        before = " ".join(words[max(start, at - CONTEXT_WORDS) : at])
+        after = " ".join(words[at + 1 : min(end, at + 1 + CONTEXT_WORDS)])
+        mistakes.append(
+            Mistake(words[at], tags[gold], tags[given], int(times[kind]), before, after)
+        )
+    return mistakes

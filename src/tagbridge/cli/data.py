@@ -1,0 +1,25 @@
+import tagbridge
+from tagbridge.cli.messages import say
+from tagbridge.cli.printing import show, show_json, table
+
+
+def data(*search: str, json: bool = False) -> None:
+    """List the treebanks and Bibles that can be named in place of a file.
+
+    Example: `tagbridge data hausa`
+
+    Parameters
+    ----------
+    search
+        Words to look for in the name, language, ISO 639-3 code or title.
+    json
+        Print JSON, for programs.
+    """
+    found = tagbridge.data(" ".join(search))
+    if json:
+        show_json([listing._asdict() for listing in found])
+    elif found:
+        rows = [(e.name, e.language, e.licence.partition(";")[0], e.about) for e in found]
+        show(table(("Name", "Language", "Licence", "About"), rows))
+    else:
+        say("Nothing matches. Try the language's ISO 639-3 code, or a part of its name.")

@@ -1,0 +1,1 @@
+"""tagbridge inside other tools."""

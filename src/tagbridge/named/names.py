@@ -1,0 +1,28 @@
+"""Find named data in the collection that its name starts with."""
+
+import logging
+from functools import cache
+from pathlib import Path
+
+from tagbridge.named import ebible, ud
+from tagbridge.named.store import Listing, cache_folder
+
+_COLLECTIONS = {"ud": ud, "ebible": ebible}
+
+
+def listings() -> list[Listing]:
+    return [listing for collection in _COLLECTIONS.values() for listing in collection.listings()]
+
+
+def fetch(name: str) -> Path:
+    return _fetched(name, cache_folder())
+
+
+@cache
+def _fetched(name: str, _: Path) -> Path:
+    """Cached, so that a run shows each licence once."""
+    collection, __, identifier = name.partition(":")
+    file: Path
+    file, terms = _COLLECTIONS[collection].fetch(identifier)
+    logging.getLogger(__name__).info("%s is %s", name, terms)
+    return file
