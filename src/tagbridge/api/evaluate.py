@@ -1,6 +1,5 @@
 """Score a tagger against gold tags."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -69,7 +68,9 @@ def _same_text(file: TextFile, gold_sentences: list[str]) -> list[str]:
     wanted, done = unspaced("".join(gold_sentences)), 0
     for number, line in enumerate(map(unspaced, file.lines), 1):
         if not wanted.startswith(line, done):
-            same = len(os.path.commonprefix([line, wanted[done : done + len(line)]]))
+            same = next(
+                k for k, letter in enumerate(line) if not wanted.startswith(letter, done + k)
+            )
             found, expected = line[same:][:20], wanted[done + same :][:20]
             raise file.error(f"has {found!r} where the gold file has {expected!r}", number)
         done += len(line)

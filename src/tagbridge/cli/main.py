@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 from itertools import pairwise
+from pkgutil import resolve_name
 from typing import Annotated, NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
@@ -29,12 +30,13 @@ COMMANDS = (
     "compare",
     "affixes",
     "batch",
+    "completion",
 )
 
 BAD_INPUT, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
 
-def build_app() -> App:
+def build_app(commands: Sequence[str] = COMMANDS) -> App:
     app = App(
         name="tagbridge",
         help="Build a part-of-speech tagger for a language with no tagged text, from translations.",
@@ -43,8 +45,8 @@ def build_app() -> App:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    for place, name in enumerate(COMMANDS):
-        app.command(f"tagbridge.cli.{name}:{name}", name=name, sort_key=place)
+    for place, name in enumerate(commands):
+        app.command(resolve_name(f"tagbridge.cli.{name}:{name}"), name=name, sort_key=place)
 
     @app.meta.default
     def launch(
@@ -72,8 +74,10 @@ def _with_default_encoder(arguments: Sequence[str]) -> list[str]:
 
 
 def run(arguments: Sequence[str]) -> int:
+    # Loading only the command that is called for keeps start-up short.
+    commands = [name for name in arguments[:1] if name in COMMANDS] or COMMANDS
     try:
-        build_app().meta(list(arguments), exit_on_error=False, print_error=False)
+        build_app(commands).meta(list(arguments), exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except InputError as error:
         complain(f"error: {error}")
