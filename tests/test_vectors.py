@@ -4,6 +4,7 @@ import gzip
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 import tagbridge
 from tagbridge.formats import vectors as vector_format
@@ -73,6 +74,16 @@ def test_an_unseen_word_lies_near_the_words_that_end_like_it():
     noun, verb, unseen = vectors.of([f"{roots[0]}tion", f"{roots[0]}ize", "zzzztion"])
     assert vectors.width == 300
     assert unseen @ noun > unseen @ verb + 0.5
+
+
+def test_vectors_do_not_depend_on_the_threads_of_linear_algebra():
+    words = np.random.default_rng(0).integers(0, 900, (900, 12))
+    text = Corpus.from_sentences(words.astype(str).tolist())
+    tables = []
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            tables.append(train_vectors(text).table.tobytes())
+    assert tables[0] == tables[1]
 
 
 @pytest.mark.parametrize("stems", [None, "english"])

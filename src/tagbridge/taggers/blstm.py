@@ -9,7 +9,7 @@ import numpy as np
 from tagbridge.errors import UsageError
 from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Floats, Hashes, Ints, chunks, normalized
-from tagbridge.runtime.threads import ordered_map
+from tagbridge.runtime.threads import ordered_map, serial_algebra
 from tagbridge.taggers.blstm_network import Inputs, Settings, Weights, input_keys, tag_scores
 from tagbridge.taggers.vectors import Vectors
 from tagbridge.text.corpus import Corpus
@@ -69,7 +69,8 @@ class BlstmTagger:
             scores = tag_scores(self.weights, inputs, ids, offsets - offsets[0])
             return normalized(np.exp(scores - scores.max(axis=1, keepdims=True)))
 
-        parts = ordered_map(tagged, chunks(words.offsets, WORDS_PER_CHUNK))
+        with serial_algebra():
+            parts = list(ordered_map(tagged, chunks(words.offsets, WORDS_PER_CHUNK)))
         return np.concatenate([np.zeros((0, len(self.tags)), np.float32), *parts])
 
     def state(self) -> State:

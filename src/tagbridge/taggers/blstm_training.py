@@ -10,6 +10,7 @@ import torch
 
 from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.runtime.progress import track
+from tagbridge.runtime.threads import serial_algebra
 from tagbridge.taggers.blstm_batches import batches, hold_out, pieces
 from tagbridge.taggers.blstm_network import Inputs, Settings, Weights, tag_scores
 from tagbridge.text.evidence import Evidence
@@ -33,7 +34,7 @@ def train(evidence: Evidence, inputs: Inputs, rows: int, settings: Settings, see
     )
     stream = batches(lengths, settings.batch, random)
     validation = _Validation(evidence, inputs, held_out)
-    with _one_thread():
+    with _one_thread(), serial_algebra():
         network = _Network(evidence, inputs, rows, training, settings, random)
         best, best_accuracy, idle = network.checkpoint(), -1.0, 0
         for number in count(1):

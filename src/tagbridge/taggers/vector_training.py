@@ -9,6 +9,7 @@ from scipy.linalg import eigh
 from scipy.sparse import csr_array, hstack
 
 from tagbridge.runtime.arrays import Floats, Hashes, Ints
+from tagbridge.runtime.threads import serial_algebra
 from tagbridge.taggers.vectors import Parts, Vectors, subword_keys, unit_rows
 from tagbridge.text.corpus import Corpus, intern
 
@@ -32,7 +33,9 @@ def train_vectors(text: Corpus) -> Vectors:
     kept = kept[uses[kept] >= FEWEST_USES]
     sides = [_beside(words, offset) for distance in CONTEXTS for offset in (-distance, distance)]
     beside = hstack(sides, format="csr")
-    return Vectors.from_rows(PARTS, keys[kept], _factorized(_association(members[kept], beside)))
+    with serial_algebra():
+        rows = _factorized(_association(members[kept], beside))
+    return Vectors.from_rows(PARTS, keys[kept], rows)
 
 
 def _subwords(words: Corpus) -> tuple[Hashes, csr_array]:
