@@ -5,9 +5,11 @@ from tagbridge.cli.printing import show
 # cyclopts offers file names only for `Path` options, and ours are text, such as `-` or `ud:en_ewt`.
 _FILE_NAMES = {
     "bash": "complete -o default -F _tagbridge tagbridge",
-    "zsh": "_tagbridge_or_files() { _cyclopts_tagbridge; (( compstate[nmatches] )) (( compstate[nmatches] )) || _files; }\n"(( compstate[nmatches] )) || _files; }\n" return\n"
-    "  _files && compstate[insert]=unambiguous; }\n"
-    "compdef _tagbridge_or_files tagbridge",
+    "zsh": """_tagbridge_or_files() {
+  _cyclopts_tagbridge
+  (( compstate[nmatches] )) || { _files && compstate[insert]=unambiguous }
+}
+compdef _tagbridge_or_files tagbridge""",
     "fish": "complete -c tagbridge -n 'not __fish_use_subcommand' --force-files",
 }
 
