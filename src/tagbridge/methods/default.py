@@ -8,7 +8,7 @@ from tagbridge.methods.ballot import Ballot
 from tagbridge.methods.consensus import consensus
 from tagbridge.methods.contract import Induced, Task
 from tagbridge.methods.quality import Quality
-from tagbridge.methods.supervision import informed
+from tagbridge.methods.supervision import informed, second_opinion
 from tagbridge.projection.neighbours import neighbours_opinion
 from tagbridge.projection.translation import kinship, translated
 from tagbridge.runtime.arrays import sum_rows
@@ -47,6 +47,8 @@ def _reconciled(task: Task, ballot: Ballot, contexts: Contexts) -> Evidence:
     factors = neighbours_opinion(types, type_votes, contexts) * (ballot.plausibility > 0)
     beliefs = consensus(ballot, factors)[: task.target.word_count]
     beliefs += 1e-6
+    if task.gold is not None:
+        beliefs = second_opinion(task, beliefs)
     return Evidence(task.target, task.tags, beliefs, np.ones(len(beliefs), np.float32))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from tagbridge.methods.ballot import Ballot
 from tagbridge.methods.contract import Task
 from tagbridge.runtime.arrays import Floats, Ints, normalized, sum_rows
+from tagbridge.taggers.crf import CrfTagger, Training
 
 # How many known types it takes to overrule the belief that a projected tag is right.
 TRUST_IN_PROJECTION = 10.0
@@ -14,7 +15,8 @@ TRUST_IN_PROJECTION = 10.0
 PROJECTED_USES = 0.5
 LEAST_SAY = 0.5
 BANDS = (30,)
-RULED_OUT = 1e-5
+PROJECTED_POWER = 0.5
+GOLD_POWER = 1.0
 SPREAD = 0.3
 
 
@@ -52,6 +54,13 @@ def informed(ballot: Ballot, task: Task) -> Ballot:
     return replace(
         ballot, votes=votes.astype(np.float32), plausibility=plausibility, settled=settled
     )
+
+
+def second_opinion(task: Task, beliefs: Floats) -> Floats:
+    """Beliefs weighed with those of a tagger that knows the tagged sentences and nothing else."""
+    gold = replace(task.gold, tags=task.tags, tag_weights=task.gold.weights_over(task.tags))
+    tagger = CrfTagger.fit(gold, task.seed, training=Training(epochs=10, dropout=1))
+    return normalized((beliefs + 0.01) ** PROJECTED_POWER * tagger.probabilities(task.target) ** GOLD_POWER)
 
 
 def _converted(projected: Floats, known: Floats, bands: Ints) -> Floats:

@@ -80,7 +80,8 @@ class WordTypes:
 
 
 def _case(word: str) -> int:
-    return CAPITAL if word[:1].istitle() else LOWER if word[:1].islower() else CASELESS
+    """A capital counts wherever it stands, since a name may take a prefix."""
+    return LOWER if word.islower() else CASELESS if word == word.lower() else CAPITAL
 
 
 def _opens_sentence(text: Corpus, kind: Ints) -> Flags:
