@@ -8,6 +8,9 @@ from benchmarks.data import DATA
 from tagbridge.api.demo import SOURCE, TARGET, TREEBANK
 from tagbridge.cli.main import run
 from tagbridge.runtime.jit import COMPILING
+from tests.mirror import Mirror
+
+NO_TREE = "\t_" * 6
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -69,3 +72,25 @@ def toy_model(tmp_path_factory):
     path = tmp_path_factory.mktemp("toy") / "spanish.tagger"
     tagbridge.induce(TREEBANK, SOURCE, TARGET).save(path)
     return path
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch):
+    """The toy sample under real names: as `ud:en_ewt`, `ebible:engwebp` and `ebible:hausa`."""
+    sentences = [
+        "".join(f"{k}\t{w}\t_\t{tag}{NO_TREE}\n" for k, (w, tag) in enumerate(rows, 1)) + "\n"
+        for block in TREEBANK.read_text("utf-8").strip().split("\n\n")
+        for rows in [map(str.split, block.splitlines())]
+    ]
+    files = {
+        "en_ewt-ud-train-b.conllu": "".join(sentences[30:]),
+        "en_ewt-ud-train-a.conllu": "".join(sentences[:30]),
+        "en_ewt-ud-test.conllu": "".join(sentences[:5]),
+        "not-to-release/en_ewt-ud-dev.conllu": "a draft",
+    }
+    server = Mirror(files, *(path.read_text("utf-8").splitlines() for path in (SOURCE, TARGET)))
+    monkeypatch.setenv("TAGBRIDGE_MIRROR", server.url)
+    monkeypatch.setenv("TAGBRIDGE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    yield server
+    server.stop()

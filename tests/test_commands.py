@@ -1,12 +1,17 @@
 """The command line, as a user meets it."""
 
 import json
+import os
+import re
 import shlex
+import subprocess
+import sys
 
 import pytest
 
 import tagbridge
 from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
+from tagbridge.cli.options import DEFAULT_ENCODER
 
 CONLLU = (
     "# note = kept\n"
@@ -165,3 +170,57 @@ def test_bad_usage_exits_with_two(cli, toy_inputs, tmp_path):
 def test_a_string_is_not_taken_for_a_list_of_letters(toy_model):
     with pytest.raises(TypeError, match="tag_text"):
         tagbridge.load(toy_model).tag("El perro")
+
+
+def test_explain_gives_counts_source_words_and_answers(cli, toy_inputs, write, tmp_path):
+    model = tmp_path / "m"
+    cli("induce", *toy_inputs, "--dictionary", write("answers", "perro\tNOUN\n"), "-o", model)
+    entry = json.loads(cli("explain", model, "Perro", "--json").out)["entry"]
+    assert entry["tags"] == {"NOUN": len(re.findall(r"\bperro\b", TARGET.read_text("utf-8")))}
+    assert (entry["translations"][0]["word"], entry["answer"]) == ("dog", ["NOUN"])
+    assert "the answer was NOUN" in cli("explain", model, "perro").out
+    assert "-ka is not in the training text" in cli("explain", model, "--", "-ka").out
+
+
+def test_info_and_explain_take_any_tagger(cli, tmp_path):
+    english, spanish = tmp_path / "eng", tmp_path / "spa"
+    cli("train", TREEBANK, "-o", english)
+    assert "dog is in the training text" in cli("explain", english, "dog").out
+    assert "supervised" in cli("info", english).out
+    cli("induce", "--treebank", english, "--source", SOURCE, "--target", TARGET, "-o", spanish)
+    out = cli("info", spanish).out
+    assert "trained on english.tagged" in out
+    assert "english.txt with spanish.txt: 64 of 64 pairs used" in out
+
+
+def test_quiet_leaves_warnings_only(cli, write, tmp_path):
+    train = ("train", write("a", "a DET\nb _\n"), "-o", tmp_path / "m")
+    assert "Saved" in cli(*train).err
+    assert [line[:8] for line in cli(*train, "--quiet").err.splitlines()] == ["warning:"]
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"),
+    [([], DEFAULT_ENCODER), (["--unchecked"], DEFAULT_ENCODER), (["my/own"], "my/own")],
+)
+def test_a_bare_encoder_is_the_default_one(cli, toy_inputs, monkeypatch, given, meant):
+    def refuse(**options):
+        raise tagbridge.InputError(options["encoder"])
+
+    monkeypatch.setattr("tagbridge.api.project.project", refuse)
+    assert cli("project", *toy_inputs, "--encoder", *given).error == f"error: {meant}"
+
+
+def test_bash_completes_commands_and_options(cli, write):
+    script = write("script", cli("completion", "bash").out)
+    for words, expected in (("indu", "induce"), ("induce --treeb", "--treebank")):
+        ask = f"COMP_WORDS=(tagbridge {words}); COMP_CWORD={len(words.split())}; _tagbridge"
+        command = ["bash", "-c", f'source "$0"; {ask}; echo $COMPREPLY', script]
+        assert subprocess.check_output(command, text=True) == f"{expected}\n"
+
+
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_no_color(no_color):
+    environment = os.environ | {"FORCE_COLOR": "1", "TERM": "xterm", "NO_COLOR": no_color}
+    out = subprocess.check_output([sys.executable, "-m", "tagbridge", "--help"], env=environment)
+    assert bool(re.search(rb"\x1b\[(\d;)?3\dm", out)) == (not no_color)

@@ -25,6 +25,7 @@ def evaluate(
     raw: bool = False,
     text: PathLike | None = None,
     report: PathLike | None = None,
+    pretokenized: bool = False,
     encoding: str = DEFAULT_ENCODING,
     threads: int | None = None,
     seed: int = 0,
@@ -45,7 +46,9 @@ def evaluate(
         if raw or text:
             lines = sentence_texts(treebank.text)
             lines = _same_text(TextFile(text, encoding), lines) if text else lines
-            scores = replace(scores, raw=raw_scores(treebank, _analysed(loaded, lines)))
+            scores = replace(
+                scores, raw=raw_scores(treebank, _analysed(loaded, lines, pretokenized))
+            )
     if scores.overlapping_sentences:
         warn(
             f"{file.name}: {scores.overlapping_sentences:,} of its {len(treebank.corpus):,} "
@@ -58,8 +61,9 @@ def evaluate(
     return scores
 
 
-def _analysed(model: Model, lines: list[str]) -> Treebank:
-    text = split_words(split_sentences(lines, model.tokenizer), model.tokenizer, pretokenized=False)
+def _analysed(model: Model, lines: list[str], pretokenized: bool) -> Treebank:
+    sentences = lines if pretokenized else split_sentences(lines, model.tokenizer)
+    text = split_words(sentences, model.tokenizer, pretokenized)
     return Treebank(text, model.tags, model.tagger.predict(text.corpus))
 
 

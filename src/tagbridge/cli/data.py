@@ -1,9 +1,10 @@
 import tagbridge
 from tagbridge.cli.messages import say
+from tagbridge.cli.options import GENERAL, General
 from tagbridge.cli.printing import show, show_json, table
 
 
-def data(*search: str, json: bool = False) -> None:
+def data(*search: str, json: bool = False, general: General = GENERAL) -> None:
     """List the treebanks and Bibles that can be named in place of a file.
 
     Example: `tagbridge data hausa`

@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 import tagbridge
 from tagbridge.cli.options import GENERAL, General, Report
 from tagbridge.cli.printing import show, show_json, table
@@ -33,16 +35,7 @@ def evaluate(
     json
         Print JSON, for programs.
     """
-    scores = tagbridge.evaluate(
-        model,
-        gold,
-        raw=raw,
-        text=text,
-        report=report,
-        encoding=general.encoding,
-        threads=general.threads,
-        seed=general.seed,
-    )
+    scores = tagbridge.evaluate(model, gold, raw=raw, text=text, report=report, **asdict(general))
     if json:
         show_json(scores.to_json())
         return

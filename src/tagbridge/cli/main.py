@@ -41,6 +41,8 @@ def build_app(commands: Sequence[str] = COMMANDS) -> App:
         name="tagbridge",
         help="Build a part-of-speech tagger for a language with no tagged text, from translations.",
         version=__version__,
+        # The list of commands needs no Markdown, whose parser is slow to load.
+        help_format="markdown" if len(commands) == 1 else "plaintext",
         default_parameter=Parameter(negative=()),
         result_action="return_value",
         suppress_keyboard_interrupt=False,

@@ -39,13 +39,14 @@ def listings() -> list[Listing]:
     """The translations that the corpus has a licence for."""
     rows = _table("licences.tsv", ("ID", "Licence Type", "Licence Version"), "\t")
     licences = {
-        _spelt(identifier): f"CC {kind.upper()} {version}" if version else kind or "not stated"
+        _spelt(identifier): f"CC {kind.upper()} {version}" if kind.startswith("by") else kind
         for identifier, kind, version in rows
     }
     found = []
     for row in _table("translations.csv", (*_TRANSLATION, *_VERSES), ","):
         identifier, code, language, title, rights, *verses = row
-        if licence := licences.get(_spelt(identifier)):
+        if _spelt(identifier) in licences:
+            licence = licences[_spelt(identifier)] or "not stated"
             about = f"{sum(int(count or 0) for count in verses):,} verses: {title}"
             terms = licence if rights.lower() == licence.lower() else f"{licence}; {rights}"
             found.append(Listing(f"ebible:{identifier}", language, code, about, terms))
