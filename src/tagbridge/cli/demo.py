@@ -22,5 +22,5 @@ def demo(*, general: General = GENERAL) -> None:
         f"Accuracy: {scores.accuracy:.1f}% on {scores.words} held-out words.\n"
         "The sample is a model-labelled toy; real text is harder.",
         "Next, run the same job yourself, then put your own files in its place:",
-        f"tagbridge induce \\\n{options}  -o spanish.tagger",
+        f"tagbridge induce \\\n{options}  -o spanish.tagger --report spanish.html",
     )

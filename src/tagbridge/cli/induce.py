@@ -2,10 +2,12 @@ from dataclasses import asdict
 
 import tagbridge
 from tagbridge.cli.messages import say
-from tagbridge.cli.options import GENERAL, General, Inputs, Output
+from tagbridge.cli.options import GENERAL, General, Inputs, Output, Report
 
 
-def induce(*, inputs: Inputs, output: Output, general: General = GENERAL) -> None:
+def induce(
+    *, inputs: Inputs, output: Output, report: Report = None, general: General = GENERAL
+) -> None:
     """Build a tagger from a source treebank and parallel text.
 
     Example: `tagbridge induce --treebank rus.conllu --source news.rus --target news.ukr
@@ -19,8 +21,14 @@ def induce(*, inputs: Inputs, output: Output, general: General = GENERAL) -> Non
     from tagbridge.formats.output import check_output
 
     check_output(output, inputs.files())
-    model = tagbridge.induce(**asdict(inputs), **asdict(general))
+    check_output(report, [], [output])
+    options = asdict(inputs) | asdict(general)
+    model = (
+        tagbridge.induce_with_report(report=report, **options)
+        if report
+        else tagbridge.induce(**options)
+    )
     model.save(output)
-    say(f"Saved {output}")
+    say(f"Saved {output} and {report}" if report else f"Saved {output}")
     for message in model.record.get("messages", ()):
         say(message)

@@ -62,12 +62,12 @@ def build_app(commands: Sequence[str] = COMMANDS) -> App:
             Show no progress or notes. Warnings and errors still appear.
         """
         with reporting(quiet):
-            app(_with_default_encoder(arguments), exit_on_error=False, print_error=False)
+            app(with_default_encoder(arguments), exit_on_error=False, print_error=False)
 
     return app
 
 
-def _with_default_encoder(arguments: Sequence[str]) -> list[str]:
+def with_default_encoder(arguments: Sequence[str]) -> list[str]:
     """cyclopts has no option whose value may be left out."""
     return [
         f"{this}={DEFAULT_ENCODER}" if this == "--encoder" and after.startswith("-") else this

@@ -79,8 +79,8 @@ class Inputs:
     gold
         A little tagged text in the target language.
     encoder
-        Also use a pretrained multilingual encoder: a Hugging Face name or a folder, by default
-        XLM-R. With --text, no parallel text is needed.
+        Also use a pretrained multilingual encoder: a Hugging Face name or a folder, or XLM-R if no
+        value follows. With --text, no parallel text is needed.
     keep_encoder
         Save the encoder itself as the tagger: more accurate, but far larger and slower.
     method

@@ -19,10 +19,9 @@ def fetch(name: str) -> Path:
 
 
 @cache
-def _fetched(name: str, _: Path) -> Path:
-    """Cached, so that a run shows each licence once."""
-    collection, __, identifier = name.partition(":")
-    file: Path
+def _fetched(name: str, folder: Path) -> Path:
+    """Cached, for each cache `folder`, so that a run shows each licence once."""
+    collection, _, identifier = name.partition(":")
     file, terms = _COLLECTIONS[collection].fetch(identifier)
     logging.getLogger(__name__).info("%s is %s", name, terms)
-    return file
+    return Path(file)

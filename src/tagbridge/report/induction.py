@@ -61,7 +61,9 @@ def _name(source: Source) -> str:
 
 def _spread(items: Ints, count: int) -> Ints:
     """Evenly spaced, so that the page shows the corpus as it is and not its best parts."""
-    return items[np.linspace(0, len(items) - 1, min(count, len(items))).astype(int)]
+    count = min(count, len(items))
+    chosen: Ints = items[(2 * np.arange(count) + 1) * len(items) // (2 * count)]
+    return chosen
 
 
 def _tag_counts(source: Source) -> dict[str, int]:

@@ -1,0 +1,91 @@
+"""The manual is true: its examples run, and its commands, links and pages exist."""
+
+import inspect
+import re
+import shlex
+import subprocess
+import sys
+from itertools import takewhile
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+import tagbridge
+import tagbridge.integrations.spacy  # test_install tests that spaCy finds it unaided
+from docs.generate import commands_page
+from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
+from tagbridge.cli.main import COMMANDS, build_app, with_default_encoder
+from tagbridge.methods.contract import METHODS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+# In this order, each page uses only the files that it or an earlier one makes.
+RUN = ("tutorial", "outputs", "api", "model-file", "architecture")
+
+
+def examples(page):
+    return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.M)
+
+
+def shell_lines(code):
+    return code.replace("\\\n", " ").splitlines()
+
+
+def assert_parses(line):
+    words = shlex.shlex(line, posix=True, punctuation_chars=True)
+    words.whitespace_split = True
+    arguments = list(takewhile(lambda word: word not in ("|", ">", "<", "&&", "&"), words))[1:]
+    arguments = [word for word in arguments if word not in ("-q", "--quiet")]
+    build_app().parse_args(with_default_encoder(arguments), exit_on_error=False, print_error=False)
+
+
+@pytest.mark.filterwarnings("ignore::tagbridge.errors.InputWarning")
+def test_the_examples_run(cli, mirror, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for page in RUN:
+        for language, code in examples(ROOT / f"docs/{page}.md"):
+            if language == "python":
+                exec(compile(code, f"{page}.md", "exec"), names)
+                continue
+            for line in shell_lines(code):
+                if line.startswith("tagbridge "):
+                    outcome = cli(*shlex.split(line, comments=True)[1:])
+                    assert outcome.status == 0, f"{line}\n{outcome.err}"
+                elif not line.startswith("pip "):
+                    subprocess.run(["bash", "-c", line], check=True)
+    assert tagbridge.explain("hau.tagger", "da").entry.answer
+    monkeypatch.setitem(METHODS.places, "plain", "plain:induce")
+    monkeypatch.setitem(sys.modules, "plain", SimpleNamespace(**names))
+    plain = tagbridge.induce(TREEBANK, SOURCE, TARGET, method="plain")
+    assert tagbridge.evaluate(plain, GOLD).accuracy > 80
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_parse_and_links_lead_somewhere(page):
+    for language, code in examples(page):
+        for line in shell_lines(code):
+            if language == "sh" and line.startswith("tagbridge "):
+                assert_parses(line)
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_help_of_each_command_has_an_example_that_parses(command):
+    help_text = inspect.getdoc(build_app([command])[command].default_command)
+    (example,) = re.findall(rf"Example: `(tagbridge {command}[^`]*)`", help_text)
+    assert_parses(example)
+
+
+def test_the_page_of_commands_is_current():
+    assert (ROOT / "docs/commands.md").read_text("utf-8") == commands_page(), "run `make docs`"
+
+
+def test_every_public_name_is_typed_and_documented():
+    source, page = inspect.getsource(tagbridge), (ROOT / "docs/api.md").read_text("utf-8")
+    for name in dir(tagbridge):
+        assert getattr(tagbridge, name)
+        assert f"import {name} as {name}\n" in source
+        assert f"`{name}" in page
