@@ -13,8 +13,8 @@ from tagbridge.text.word_types import LETTERS, SYMBOLS, WordTypes, kinds
 
 # A link's vote is its agreement to this power, so that only sure links count for much.
 CERTAINTY = 2.5
-SOURCE_POWER = 0.0
-MASS_CAP = 1.0
+# A source weighs as its share of surely linked words, to this power.
+SOURCE_POWER = 12
 # What votes weigh against the source's habits, by kind: a symbol may well stand for a word.
 _SAY_OF_VOTES = np.array([1, 0.3, 3, 0.3], np.float32)
 
@@ -40,10 +40,15 @@ class Ballot:
             _vote(source, weight, task, types, votes)
             for source, weight in zip(task.sources, weights, strict=True)
         ][int(np.argmax(weights))]
+        # Each word hears from the sources that translate it, whatever others there are elsewhere.
+        heard = np.full(len(votes), 1e-30, np.float32)
+        for source, weight in zip(task.sources, weights, strict=True):
+            heard[source.target_positions] += weight
+        votes /= heard[:, None]
         demote_names(votes, types, task.tags)
         is_sign = (types.kind != LETTERS)[types.ids]
         signs = types.ids[is_sign]
-        votes[is_sign] *= _SAY_OF_VOTES[types.kind[signs], None] / weights.sum()
+        votes[is_sign] *= _SAY_OF_VOTES[types.kind[signs], None]
         votes[is_sign] = normalized(votes[is_sign] + habits.of_signs(types)[signs])
         plausibility = habits.plausibility(types, task.tags)
         votes *= plausibility[types.ids]
@@ -54,7 +59,7 @@ class Ballot:
 def source_weights(sources: list[Source]) -> Floats:
     """The best source has the weight one."""
     fit = np.array([linked_share(source) for source in sources]) + 1e-9
-    weights: Floats = (fit / fit.max()) ** SOURCE_POWER
+    weights: Floats = np.maximum((fit / fit.max()) ** SOURCE_POWER, 1e-9)
     return weights
 
 
