@@ -20,7 +20,10 @@ def data(*search: str, json: bool = False, general: General = GENERAL) -> None:
     if json:
         show_json([listing._asdict() for listing in found])
     elif found:
-        rows = [(e.name, e.language, e.licence.partition(";")[0], e.about) for e in found]
+        rows = [
+            (each.name, each.language, each.licence.partition(";")[0] or "shown on use", each.about)
+            for each in found
+        ]
         show(table(("Name", "Language", "Licence", "About"), rows))
     else:
         say("Nothing matches. Try the language's ISO 639-3 code, or a part of its name.")

@@ -46,11 +46,12 @@ def evaluate(
     ]
     per_tag = [(tag, *score) for tag, score in scores.per_tag.items()]
     from_raw = [(unit, *match) for unit, match in (scores.raw or {}).items()]
+    confusions = scores.confusions[:CONFUSIONS_SHOWN]
     show(
         f"Accuracy {scores.accuracy:.2f}% on {scores.words:,} words "
         f"(95% interval {low:.2f} to {high:.2f})",
         table(("", "Words", "Accuracy"), totals),
-        *([table(("From raw text", "Precision", "Recall", "F1"), from_raw)] if from_raw else []),
+        table(("From raw text", "Precision", "Recall", "F1"), from_raw) if from_raw else "",
         table(("Tag", "Words", "Precision", "Recall", "F1"), per_tag),
-        table(("Gold", "Tagged as", "Words"), scores.confusions[:CONFUSIONS_SHOWN]),
+        table(("Gold", "Tagged as", "Words"), confusions) if confusions else "",
     )

@@ -31,13 +31,12 @@ def info(model: str, /, *, json: bool = False, general: General = GENERAL) -> No
         ("Settings", ", ".join(f"{name}={value}" for name, value in found["settings"].items())),
     ]
     files = [(role, name, sha256[:12]) for role, name, sha256 in files_read(found)]
-    blocks = [
+    show(
         table(("Method", found["method"]), facts),
         table(("Read as", "File", "SHA-256"), files),
         *map(_corpus, found["files"].get("corpora", [])),
         "\n".join(map(printable, found.get("messages", []))),
-    ]
-    show(*filter(None, blocks))
+    )
 
 
 def _corpus(corpus: dict[str, Any]) -> str:

@@ -11,7 +11,7 @@ Cell = str | int | float | None
 def show(*blocks: str) -> None:
     from tagbridge.formats.output import write_text
 
-    write_text("-", ["\n\n".join(blocks) + "\n"])
+    write_text("-", ["\n\n".join(filter(None, blocks)) + "\n"])
 
 
 def show_json(value: object) -> None:

@@ -23,5 +23,5 @@ def _fetched(name: str, folder: Path) -> Path:
     """Cached, for each cache `folder`, so that a run shows each licence once."""
     collection, _, identifier = name.partition(":")
     file, terms = _COLLECTIONS[collection].fetch(identifier)
-    logging.getLogger(__name__).info("%s is %s", name, terms)
+    logging.getLogger(__name__).info("Using %s (%s)", name, terms)
     return Path(file)
