@@ -16,6 +16,17 @@ from packaging.utils import canonicalize_name
 from tagbridge.runtime.jit import COMPILING
 
 ROOT = Path(__file__).parents[1]
+HIDE = """
+import sys
+from importlib.machinery import PathFinder
+
+class Finder(PathFinder):
+    @classmethod
+    def find_spec(cls, name, *place):
+        return None if name in {hidden} else super().find_spec(name, *place)
+
+sys.meta_path[sys.meta_path.index(PathFinder)] = Finder
+"""
 
 
 def run(*command, **options):
@@ -67,9 +78,7 @@ def only_with(extra, site, folder):
         if not {*map(canonicalize_name, owners)} & {*kept, "tagbridge"}
     ]
     assert extra or {"torch", "spacy", "dask"} <= set(hidden)
-    (folder / "sitecustomize.py").write_text(
-        f"import sys\nfor name in {hidden}: sys.modules.setdefault(name, None)"
-    )
+    (folder / "sitecustomize.py").write_text(HIDE.format(hidden=hidden))
     paths = {"PYTHONPATH": f"{site}{os.pathsep}{folder}", "XDG_CACHE_HOME": str(site.parent)}
     return {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"} | paths
 
@@ -93,7 +102,7 @@ USES = {
     "spacy": "import spacy; nlp = spacy.blank('es'); "
     "nlp.add_pipe('tagbridge', config={'model': sys.argv[1]}); assert nlp('El perro')[0].pos_",
     "segment": "from tagbridge.text.tokenizer import Tokenizer; "
-    "assert len(Tokenizer(unspaced=True).split('我们喜欢学习')) == 3",
+    "assert Tokenizer(unspaced=True).tokenize(['我们喜欢学习']).corpus.word_count == 3",
     "neural": "import tagbridge; from transformers import XLMRobertaModel; "
     "open('a', 'w').write('a DET\\n'); assert tagbridge.train('a', tagger='blstm').tag(['a'])",
     "cluster": "import os, shutil, tagbridge; from tagbridge.api.demo import *; os.mkdir('in'); "

@@ -40,8 +40,8 @@ class Pair(NamedTuple):
 def write_induction(path: PathLike, task: Task, model: Model) -> None:
     glossary = model.glossary
     assert glossary is not None, "every induced tagger has one"
-    counts = {"Target language": glossary.tag_counts()}
-    counts |= {_name(source): _tag_counts(source) for source in task.sources}
+    counts = [("Target language", glossary.tag_counts())]
+    counts += [(_name(source), _tag_counts(source)) for source in task.sources]
     each = max(PAIRS_SHOWN // max(len(task.sources), 1), 1)
     write_page(
         path,
