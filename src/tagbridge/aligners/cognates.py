@@ -8,15 +8,14 @@ from tagbridge.aligners.bitext import Cells
 from tagbridge.runtime.arrays import Hashes, Ints, chunks
 from tagbridge.runtime.jit import kernel
 from tagbridge.runtime.threads import run_all
-from tagbridge.text.normalize import romanize
-from tagbridge.text.spelling import code_points
+from tagbridge.text.normalize import romanized
 
 IDENTICAL = 255
 
 
 def signatures(words: Sequence[str]) -> Hashes:
     """Each word's letter pairs, edges included, as a set of 128 bits."""
-    return _signatures(*code_points([romanize(word) for word in words]))
+    return _signatures(*romanized(words))
 
 
 def pair_likeness(cells: Cells, source_words: Sequence[str], target_words: Sequence[str]) -> Ints:

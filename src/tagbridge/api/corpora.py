@@ -104,9 +104,7 @@ class Pairing:
     def bitext(self, pairs: Ints | None = None) -> Bitext:
         """Some pairs; by default those in use."""
         ours, theirs = self._words(np.flatnonzero(self.used) if pairs is None else pairs)
-        return Bitext(
-            self.source.take(ranges(*ours), ours[1]), self.target.take(ranges(*theirs), theirs[1])
-        )
+        return Bitext(self.source.stretches(*ours), self.target.stretches(*theirs))
 
     def positions(self, pairs: Ints) -> list[Ints]:
         """Where the words of some pairs stand in `source` and in `target`."""

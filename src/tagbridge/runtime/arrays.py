@@ -6,23 +6,75 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tagbridge.runtime.jit import kernel
+from tagbridge.runtime.jit import inner, kernel
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
 
 def offsets_of(lengths: ArrayLike) -> Ints:
     """Where each run starts, then where the last one ends."""
-    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+    lengths = np.asarray(lengths)
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    offsets[1:] = lengths
+    return np.cumsum(offsets, out=offsets)
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The runs `start, start + 1, ...` of the given lengths, end to end."""
-    offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    found = np.empty(int(lengths.sum()), np.int64)
+    _count_up(*(np.ascontiguousarray(each, np.int64) for each in (starts, lengths)), found)
+    return found
+
+
+@kernel
+def _count_up(starts: Ints, lengths: Ints, found: Ints) -> None:
+    done = 0
+    for run in range(len(starts)):
+        for step in range(lengths[run]):
+            found[done + step] = starts[run] + step
+        done += lengths[run]
+
+
+def numbered(keys: Ints) -> tuple[Ints, Ints]:
+    """Number the distinct keys in order of first use, and give those first uses."""
+    ids, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64)
+    count = _number(keys.astype(np.uint64, copy=False), ids, firsts)
+    return ids, firsts[:count].copy()
+
+
+@inner
+def _slot(key: np.uint64, slots: Ints, known: Hashes) -> np.uint64:
+    last = np.uint64(len(slots) - 1)
+    slot = ((key ^ (key >> np.uint64(32))) * _GOLDEN >> np.uint64(32)) & last
+    while slots[slot] and known[slots[slot]] != key:
+        slot = (slot + np.uint64(1)) & last
+    return slot
+
+
+@kernel
+def _number(keys: Hashes, ids: Ints, firsts: Ints) -> int:
+    """The hash table grows with the distinct keys, so that it stays in the cache if they are few."""
+    known = np.empty(len(keys) + 1, np.uint64)
+    done, count, size = 0, 0, 1 << 12
+    while done < len(keys):
+        slots = np.zeros(size, np.uint32)
+        for number in range(1, count + 1):
+            slots[_slot(known[number], slots, known)] = number
+        while done < len(keys) and 3 * count < size:
+            slot = _slot(keys[done], slots, known)
+            if not slots[slot]:
+                firsts[count] = done
+                count += 1
+                slots[slot], known[count] = count, keys[done]
+            ids[done] = slots[slot] - 1
+            done += 1
+        size *= 4
+    return count
 
 
 def chunks(offsets: Ints, size: int) -> list[tuple[int, int]]:

@@ -9,8 +9,11 @@ from typing import Self
 
 import numpy as np
 
-from tagbridge.runtime.arrays import Ints, offsets_of, ranges
-from tagbridge.text.normalize import canonical
+from tagbridge.runtime.arrays import Ints, chunks, numbered, offsets_of, ranges
+from tagbridge.text.normalize import canonical, respell_all
+from tagbridge.text.runs import Runs
+
+CHARACTERS_AT_ONCE = 1 << 23
 
 
 def intern(strings: Iterable[str]) -> tuple[Ints, list[str]]:
@@ -41,6 +44,14 @@ class Corpus:
 
         ids, vocabulary = intern(chain.from_iterable(map(measured, sentences)))
         return cls(ids, offsets_of(lengths), vocabulary)
+
+    @staticmethod
+    def from_lines(lines: Iterable[str]) -> "Corpus":
+        """Each line is a sentence, with its words between white space."""
+        lines = list(lines)
+        sizes = offsets_of(np.fromiter(map(len, lines), np.int64, len(lines)))
+        parts = [lines[start:end] for start, end in chunks(sizes, CHARACTERS_AT_ONCE)]
+        return Corpus.join([_split(part) for part in parts or [[]]])
 
     @staticmethod
     def join(corpora: Sequence["Corpus"]) -> "Corpus":
@@ -77,12 +88,32 @@ class Corpus:
     @cached_property
     def canonical(self) -> "Corpus":
         """The same text with variant spellings merged."""
-        return self.map_types(canonical)
+        return self._respelt(canonical)
 
     @cached_property
     def folded(self) -> "Corpus":
         """The same text, canonical and in lower case."""
-        return self.canonical.map_types(str.lower)
+        return self.canonical._respelt(str.lower)
+
+    @cached_property
+    def _spellings(self) -> dict[object, "Corpus"]:
+        """The vocabulary as one respelt sentence. The parts of a corpus share it."""
+        return {}
+
+    def _respelt(self, function: Callable[[str], str]) -> "Corpus":
+        if function not in self._spellings:
+            words = respell_all(function, self.vocabulary)
+            unchanged = np.arange(len(words), dtype=np.int32), self.vocabulary
+            merged, vocabulary = unchanged if words == self.vocabulary else intern(words)
+            self._spellings.setdefault(function, Corpus(merged, offsets_of([len(words)]), vocabulary))
+        types = self._spellings[function]
+        ids = self.ids if types.vocabulary is self.vocabulary else types.ids[self.ids]
+        return types._with(ids, self.offsets)
+
+    def _with(self, ids: Ints, offsets: Ints) -> "Corpus":
+        corpus = Corpus(ids, offsets, self.vocabulary)
+        vars(corpus)["_spellings"] = self._spellings
+        return corpus
 
     def map_types(self, function: Callable[[str], str]) -> "Corpus":
         merged, vocabulary = intern(map(function, self.vocabulary))
@@ -94,10 +125,29 @@ class Corpus:
 
     def take(self, positions: Ints, lengths: Ints) -> "Corpus":
         """The words at `positions`, cut into sentences of the given lengths."""
-        return Corpus(self.ids[positions], offsets_of(lengths), self.vocabulary)
+        return self._with(self.ids[positions], offsets_of(lengths))
 
     def select(self, sentences: Ints) -> "Corpus":
-        return self.take(self.positions(sentences), self.lengths[sentences])
+        return self.stretches(self.offsets[sentences], self.lengths[sentences])
+
+    def stretches(self, starts: Ints, lengths: Ints) -> "Corpus":
+        """Sentences of the given lengths, from the given positions."""
+        offsets = offsets_of(lengths)
+        if len(starts) and (starts == starts[0] + offsets[:-1]).all():
+            return self._with(self.ids[starts[0] : starts[0] + offsets[-1]], offsets)
+        return self.take(ranges(starts, lengths), lengths)
+
+    def replaced(self, sentences: Ints, others: Iterable[Sequence[str]]) -> "Corpus":
+        """With some sentences replaced, and the types numbered anew in order of first use."""
+        order = np.arange(len(self))
+        order[sentences] = len(self) + np.arange(len(sentences))
+        return Corpus.join([self, Corpus.from_sentences(others)]).select(order).compacted()
+
+    def compacted(self) -> "Corpus":
+        """Without the types that are not used."""
+        ids, firsts = numbered(self.ids)
+        vocabulary = list(map(self.vocabulary.__getitem__, self.ids[firsts].tolist()))
+        return Corpus(ids, self.offsets, vocabulary)
 
     def words(self) -> list[str]:
         words: list[str] = np.array(self.vocabulary, dtype=object)[self.ids].tolist()
@@ -106,3 +156,9 @@ class Corpus:
     def sentences(self) -> list[list[str]]:
         words = self.words()
         return [words[start:stop] for start, stop in pairwise(self.offsets.tolist())]
+
+
+def _split(lines: list[str]) -> Corpus:
+    words, offsets = Runs.of(lines).between_spaces()
+    ids, vocabulary = words.interned()
+    return Corpus(ids, offsets, vocabulary)

@@ -7,11 +7,13 @@ from itertools import chain
 
 import numpy as np
 
+from tagbridge.runtime.arrays import Ints
 from tagbridge.text.corpus import Corpus
-from tagbridge.text.normalize import fold, has_letter
+from tagbridge.text.normalize import fold, has_letter, respell_all
+from tagbridge.text.plain import all_plain_tokens, plain_tokens
 from tagbridge.text.resemblance import common_endings, folded_uses
 from tagbridge.text.segmented import Segmented
-from tagbridge.text.tokenizer import Tokenizer, joints, plain_tokens
+from tagbridge.text.tokenizer import Tokenizer, joints
 from tagbridge.text.unspaced import has_unspaced, is_unspaced
 
 Parts = tuple[str, ...]
@@ -122,21 +124,17 @@ def _usual_clitics(jointed: dict[str, Parts], at_start: bool) -> frozenset[str]:
 
 def tokenizer_from_text(lines: Sequence[str]) -> Tokenizer:
     """A tokeniser for a language with no treebank: its elisions and its abbreviations."""
-    chunks = Corpus.from_sentences(map(str.split, lines))
+    chunks = Corpus.from_lines(lines)
     last = chunks.ids[chunks.offsets[1:][chunks.lengths > 0] - 1]
-    at_line_end = np.bincount(last, minlength=len(chunks.vocabulary)).tolist()
-    uses: Counter[str] = Counter()
-    marked: Counter[str] = Counter()
-    for chunk, count, final in zip(
-        chunks.vocabulary, chunks.counts.tolist(), at_line_end, strict=True
-    ):
-        tokens = plain_tokens(fold(chunk))
-        for token in tokens:
-            uses[token] += count
-        if len(tokens) > 1 and tokens[-1] == "." and len(tokens[-2]) <= LONGEST_ABBREVIATION:
-            marked[tokens[-2] + "."] += count - final
-        if len(tokens) > 1 and tokens[0] == "'":
-            marked["'" + tokens[1]] += count
+    inside_lines = chunks.counts - np.bincount(last, minlength=len(chunks.vocabulary))
+    tokens = all_plain_tokens(respell_all(fold, chunks.vocabulary))
+    words = tokens.vocabulary
+    counts = np.bincount(tokens.ids, chunks.counts[tokens.sentence_of], len(words))
+    uses = Counter(dict(zip(words, counts.astype(np.int64).tolist(), strict=True)))
+    stopped = _beside(tokens, ".", tokens.offsets[1:] - 1, -1, inside_lines)
+    elided = _beside(tokens, "'", tokens.offsets[:-1], 1, chunks.counts)
+    marked = Counter({f"{w}.": n for w, n in stopped.items() if len(w) <= LONGEST_ABBREVIATION})
+    marked.update({f"'{word}": count for word, count in elided.items()})
     # An abbreviation nearly always has its full stop, and a word like Hausa 'yan its apostrophe.
     whole = [
         form
@@ -151,11 +149,21 @@ def tokenizer_from_text(lines: Sequence[str]) -> Tokenizer:
     return Tokenizer(False, prefixes, suffixes, exceptions, unspaced, endings)
 
 
+def _beside(tokens: Corpus, mark: str, edges: Ints, step: int, uses: Ints) -> dict[str, int]:
+    """How often each token is next to a `mark` that stands at one of the `edges` of a chunk."""
+    if mark not in tokens.vocabulary:
+        return {}
+    chunks = np.flatnonzero(tokens.lengths > 1)
+    chunks = chunks[tokens.ids[edges[chunks]] == tokens.vocabulary.index(mark)]
+    counts = np.bincount(tokens.ids[edges[chunks] + step], uses[chunks])
+    return {tokens.vocabulary[word]: int(counts[word]) for word in np.flatnonzero(counts).tolist()}
+
+
 def _elisions(uses: Counter[str]) -> tuple[frozenset[str], frozenset[str]]:
     """Edges like `l'` and `'s`, whose hosts are words by themselves; not so `п'` in `п'ять`."""
     before: dict[str, list[str]] = defaultdict(list)
     after: dict[str, list[str]] = defaultdict(list)
-    for token in uses:
+    for token in [token for token in uses if "'" in token]:
         head, mark, tail = token.partition("'")
         if mark and head and tail and len(head) <= LONGEST_CLITIC:
             before[head + mark].append(tail)

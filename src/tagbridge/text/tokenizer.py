@@ -1,51 +1,29 @@
 """Split text into words, by Unicode classes plus habits learned from data."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-import regex
 
 from tagbridge.runtime.arrays import offsets_of, ranges
-from tagbridge.text.corpus import Corpus, intern
-from tagbridge.text.normalize import APOSTROPHES, HYPHENS, canonical, fold
+from tagbridge.text.corpus import Corpus
+from tagbridge.text.normalize import APOSTROPHES, HYPHENS, canonical, fold, has_letter, respell_all
+from tagbridge.text.plain import BLANK, plain_tokens, simple_tokens
 from tagbridge.text.segmented import Multiword, Segmented
 from tagbridge.text.unspaced import cut_unspaced, has_unspaced
 
 # A longer token is no word of a language, and is not searched for clitics.
 LONGEST_WORD = 64
 
-_HIDDEN = r"\p{Default_Ignorable_Code_Point}"
-_BODY = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{M}}\p{{N}}{_HIDDEN}]*+"
-# A middle dot, geresh or gershayim joins letters, as an apostrophe or a hyphen does.
-_JOINER = rf"[{regex.escape(APOSTROPHES + HYPHENS)}_\u00b7\u05f3\u05f4]\p{{M}}*+"
-_TOKEN = regex.compile(
-    rf"""
-      (?:https?://|www\.) \S* [\w/]
-    | \w[\w.+-]{{0,63}} @ \w[\w-]{{0,63}} (?:\.\w[\w-]{{0,63}})+
-    | (?:\p{{L}}\p{{M}}*+\.){{2,}}
-    | {_BODY} (?: (?: {_JOINER} | (?<=\d)[.,:/\u066b\u066c](?=\d) ) {_BODY} )*+
-    | \.+ | -+ | \X
-    """,
-    regex.VERBOSE,
-)
-_HYPHEN = regex.compile(rf"([{regex.escape(HYPHENS)}])")
-_JOINT = regex.compile(rf"[{regex.escape(APOSTROPHES + HYPHENS)}]")
-_BLANK = regex.compile(rf"[{_HIDDEN}\p{{Cc}}]*+")
+_HYPHEN = re.compile(rf"([{re.escape(HYPHENS)}])")
+_JOINT = re.compile(rf"[{re.escape(APOSTROPHES + HYPHENS)}]")
 
 Token = tuple[str, tuple[str, ...]]
 """A written form and its words."""
-
-
-def plain_tokens(chunk: str) -> list[str]:
-    """Split a run of text without spaces by Unicode classes alone."""
-    if chunk.isalpha():
-        return [chunk]
-    if chunk[:-1].isalpha() and chunk[-1] in ",.:;!?":
-        return [chunk[:-1], chunk[-1]]
-    return [token for token in _TOKEN.findall(chunk) if not _BLANK.fullmatch(token)]
 
 
 def joints(token: str) -> list[int]:
@@ -70,32 +48,48 @@ class Tokenizer:
     endings: Mapping[str, float] = field(default_factory=dict)
 
     def tokenize(self, sentences: Iterable[str]) -> Segmented:
-        chunks = Corpus.from_sentences(map(str.split, sentences))
-        split = self._split_unspaced if self.unspaced else self.split
         # Each distinct chunk is split once; array operations spread the result over the text.
-        words: list[str] = []
-        sizes = []
-        multiwords: dict[int, Token] = {}
-        for chunk in chunks.vocabulary:
-            before = len(words)
-            for token in split(chunk):
-                if len(token[1]) > 1:
-                    multiwords[len(words)] = token
-                words += token[1]
-            sizes.append(len(words) - before)
-        ids, vocabulary = intern(words)
-        lengths = np.array(sizes, np.int64)[chunks.ids]
-        pieces = ranges(offsets_of(sizes)[chunks.ids], lengths)
+        chunks = Corpus.from_lines(sentences)
+        words, multiwords = self._split_all(chunks.vocabulary)
+        lengths = words.lengths[chunks.ids]
+        pieces = ranges(words.offsets[chunks.ids], lengths)
         chunk_ends = offsets_of(lengths)
         space_after = np.zeros(len(pieces) + 1, np.bool_)
         space_after[chunk_ends] = True
-        starts = np.flatnonzero(np.isin(pieces, list(multiwords)))
+        is_multiword = np.zeros(words.word_count, np.bool_)
+        is_multiword[list(multiwords)] = True
+        starts = np.flatnonzero(is_multiword[pieces])
         found = zip(starts.tolist(), map(multiwords.__getitem__, pieces[starts]), strict=True)
         return Segmented(
-            Corpus(ids[pieces], chunk_ends[chunks.offsets], vocabulary),
+            Corpus(words.ids[pieces], chunk_ends[chunks.offsets], words.vocabulary),
             space_after[1:],
             [Multiword(start, len(parts), form) for start, (form, parts) in found],
         )
+
+    def _split_all(self, chunks: list[str]) -> tuple[Corpus, dict[int, Token]]:
+        """The words of each chunk, and the multiword tokens by the place of their first word."""
+        simple = simple_tokens(chunks)
+        folded = respell_all(fold, simple.vocabulary)
+        has_habit = np.fromiter(map(self._habit_words.__contains__, folded), np.bool_, len(folded))
+        irregular = (simple.lengths == 0) | self.unspaced
+        irregular[simple.sentence_of[has_habit[simple.ids]]] = True
+        others = np.flatnonzero(irregular)
+        split = self._split_unspaced if self.unspaced else self.split
+        tokens = [split(chunks[other]) for other in others.tolist()]
+        words = simple.replaced(others, ([w for _, ws in each for w in ws] for each in tokens))
+        multiwords = {}
+        for place, each in zip(words.offsets[others].tolist(), tokens, strict=True):
+            for token in each:
+                if len(token[1]) > 1:
+                    multiwords[place] = token
+                place += len(token[1])
+        return words, multiwords
+
+    @cached_property
+    def _habit_words(self) -> set[str]:
+        """A chunk with none of these among its plain tokens is split by Unicode classes alone."""
+        forms = map(plain_tokens, [*self.exceptions, *self.prefixes, *self.suffixes])
+        return {next(filter(has_letter, tokens), tokens[0]) for tokens in forms if tokens}
 
     def split(self, chunk: str) -> list[Token]:
         """The tokens of a run of text without spaces."""
@@ -190,8 +184,8 @@ def _cased_like(form: str, parts: tuple[str, ...]) -> tuple[str, ...]:
 
 def split_at_spaces(sentences: Iterable[str]) -> Segmented:
     """Text that already has spaces between its words."""
-    corpus = Corpus.from_sentences(map(str.split, sentences))
-    visible = np.array([not _BLANK.fullmatch(word) for word in corpus.vocabulary], np.bool_)
+    corpus = Corpus.from_lines(sentences)
+    visible = np.array([not BLANK.fullmatch(word) for word in corpus.vocabulary], np.bool_)
     kept = visible[corpus.ids]
     corpus = Corpus(corpus.ids[kept], offsets_of(kept)[corpus.offsets], corpus.vocabulary)
     return Segmented(corpus, np.ones(corpus.word_count, np.bool_), [])
