@@ -2,17 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from tagbridge.runtime.arrays import Ints, chunks, offsets_of
 from tagbridge.runtime.jit import kernel
-from tagbridge.runtime.threads import ordered_map
+from tagbridge.runtime.lanes import prefetch
+from tagbridge.runtime.threads import ordered_map, thread_count
 from tagbridge.text.corpus import Corpus
 
 # Time and memory grow with the product of the two lengths.
 MAX_SENTENCE_WORDS = 1000
 CELLS_PER_CHUNK = 1 << 18
+# A block, about a Bible, is as much as the default aligner works on at a time.
+CELLS_PER_BLOCK = 40_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,30 @@ class Cells:
     pairs: Ints
     first_pair: Ints
     pair_target: Ints
+
+    @classmethod
+    def of(cls, source: Corpus, target: Corpus, alignable: Ints) -> Self:
+        first_use = offsets_of(source.counts)
+        widths = target.lengths * alignable
+        offsets = offsets_of(source.lengths * widths)
+        rows = _rows(source.ids, source.offsets, first_use, offsets, target.offsets, widths)
+        cells_by_type = offsets_of(rows[:, 2])[first_use]
+        is_small = np.count_nonzero(target.counts) <= 1 << 16
+        pairs = np.empty(offsets[-1], np.uint16 if is_small else np.uint32)
+
+        def number(part: tuple[int, int]) -> tuple[Ints, Ints]:
+            room = cells_by_type[part[1]] - cells_by_type[part[0]]
+            types, number_of = (
+                np.empty(room + 1, np.int32),
+                np.full(len(target.counts), -1, np.int32),
+            )
+            counts = _number_pairs(*part, first_use, rows, target.ids, pairs, types, number_of)
+            return counts, types[: counts.sum()]
+
+        found = list(ordered_map(number, shares(cells_by_type)))
+        first_pair = offsets_of(np.concatenate([np.zeros(0, np.int64), *(n for n, _ in found)]))
+        pair_target = np.concatenate([np.zeros(0, np.int32), *(types for _, types in found)])
+        return cls(offsets, pairs, first_pair, pair_target)
 
     def chunks(self) -> list[tuple[int, int]]:
         """Runs of sentences, each a task for one thread."""
@@ -50,23 +78,21 @@ class Bitext:
         lengths = np.stack([self.source.lengths, self.target.lengths])
         return np.asarray(((lengths > 0) & (lengths <= MAX_SENTENCE_WORDS)).all(axis=0), np.int64)
 
+    def blocks(self) -> list[tuple[int, int]]:
+        """Runs of pairs, of about equal size. There is at least one."""
+        offsets = offsets_of(self.source.lengths * self.target.lengths * self.alignable)
+        cells = int(offsets[-1])
+        count = cells // CELLS_PER_BLOCK + 1
+        return chunks(offsets, cells // count + 1) or [(0, 0)]
+
     @cached_property
     def cells(self) -> Cells:
-        source, target = self.source.folded, self.target.folded
-        widths = target.lengths * self.alignable
-        offsets = offsets_of(source.lengths * widths)
-        row_widths = widths[source.sentence_of]
-        uses = group_by(source.ids, offsets_of(source.counts))
-        rows = (offsets_of(row_widths), target.offsets[source.sentence_of], target.ids)
-        words = (uses, offsets_of(source.counts), len(target.vocabulary))
-        cells_by_type = offsets_of(np.bincount(source.ids, row_widths, len(source.vocabulary)))
-        parts = chunks(cells_by_type, 4 * CELLS_PER_CHUNK)
-        pairs = np.empty(offsets[-1], np.int32)
-        arguments = (*words, *rows, pairs)
-        found = list(ordered_map(lambda part: _number_pairs(part[0], part[1], *arguments), parts))
-        first_pair = offsets_of(np.concatenate([np.zeros(0, np.int64), *(n for n, _ in found)]))
-        pair_target = np.concatenate([np.zeros(0, np.int32), *(types for _, types in found)])
-        return Cells(offsets, pairs, first_pair, pair_target)
+        return Cells.of(self.source.folded, self.target.folded, self.alignable)
+
+
+def shares(offsets: Ints) -> list[tuple[int, int]]:
+    """A few parts for each thread, for work whose result does not depend on how it is cut."""
+    return chunks(offsets, max(int(offsets[-1]) // (4 * thread_count()) + 1, CELLS_PER_CHUNK))
 
 
 @kernel
@@ -81,40 +107,56 @@ def group_by(keys: Ints, starts: Ints) -> Ints:
 
 
 @kernel
+def _rows(
+    types: Ints, offsets: Ints, first_use: Ints, cells: Ints, target_offsets: Ints, widths: Ints
+) -> Ints:
+    """For each source word, in order of type: its first cell, first target word and width."""
+    places = first_use.copy()
+    rows = np.empty((len(types), 3), np.int64)
+    for s in range(len(widths)):
+        for word in range(offsets[s], offsets[s + 1]):
+            row = places[types[word]]
+            places[types[word]] += 1
+            rows[row, 0] = cells[s] + (word - offsets[s]) * widths[s]
+            rows[row, 1], rows[row, 2] = target_offsets[s], widths[s]
+    return rows
+
+
+@kernel
 def _number_pairs(
     first_type: int,
     end_type: int,
-    uses: Ints,
     first_use: Ints,
-    target_types: int,
-    row_offsets: Ints,
-    row_target: Ints,
+    rows: Ints,
     target: Ints,
     pairs: Ints,
-) -> tuple[Ints, Ints]:
-    """Fill the rows of some source types, numbering each type's pairs from zero.
+    pair_target: Ints,
+    number_of: Ints,
+) -> Ints:
+    """Fill the rows of some source types, numbering each type's pairs from zero, and count them.
 
     Taking one source type at a time lets a plain array stand in for a hash table.
     """
-    room = 0
-    for word in uses[first_use[first_type] : first_use[end_type]]:
-        room += row_offsets[word + 1] - row_offsets[word]
-    pair_target = np.empty(room + 1, np.int32)
     pair_counts = np.empty(end_type - first_type, np.int64)
-    number_of = np.full(target_types, -1, np.int32)
     made = 0
     for source_type in range(first_type, end_type):
         first = made
-        for word in uses[first_use[source_type] : first_use[source_type + 1]]:
-            shift = row_target[word] - row_offsets[word]
-            for cell in range(row_offsets[word], row_offsets[word + 1]):
-                target_type = target[cell + shift]
+        for row in range(first_use[source_type], first_use[source_type + 1]):
+            ahead = min(row + 8, len(rows) - 1)
+            prefetch(pairs, rows[ahead, 0])
+            prefetch(pairs, rows[ahead, 0] + rows[ahead, 2])
+            prefetch(target, rows[ahead, 1])
+            prefetch(target, rows[ahead, 1] + rows[ahead, 2])
+            cell, word = np.uint64(rows[row, 0]), np.uint64(rows[row, 1])
+            for step in range(np.uint64(rows[row, 2])):
+                target_type = np.uint32(target[word + step])
                 # Branch-free: whether a pair is new is close to a coin toss.
-                is_new = number_of[target_type] < first
-                number = made if is_new else number_of[target_type]
+                known = number_of[target_type]
+                is_new = known < first
+                number = known + (made - known) * is_new
                 number_of[target_type] = number
-                pair_target[made] = target_type
+                pair_target[np.uint64(made)] = target_type
                 made += is_new
-                pairs[cell] = number - first
+                pairs[cell + step] = number - first
         pair_counts[source_type - first_type] = made - first
-    return pair_counts, pair_target[:made].copy()
+    return pair_counts

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tagbridge.aligners.bitext import Cells
-from tagbridge.runtime.arrays import Hashes, Ints, chunks
+from tagbridge.aligners.bitext import Cells, shares
+from tagbridge.runtime.arrays import Hashes, Ints
 from tagbridge.runtime.jit import kernel
 from tagbridge.runtime.threads import run_all
 from tagbridge.text.normalize import romanized
@@ -18,13 +18,14 @@ def signatures(words: Sequence[str]) -> Hashes:
     return _signatures(*romanized(words))
 
 
-def pair_likeness(cells: Cells, source_words: Sequence[str], target_words: Sequence[str]) -> Ints:
-    """A figure from zero to `IDENTICAL` for each pair."""
-    words = signatures(source_words), signatures(target_words)
+def pair_likeness(cells: Cells, source: Hashes, target: Hashes) -> Ints:
+    """A figure from zero to `IDENTICAL` for each pair, given the `signatures` of the types."""
     likeness = np.empty(len(cells.pair_target), np.uint8)
     run_all(
-        lambda part: _likeness(*part, cells.first_pair, cells.pair_target, *words, likeness),
-        chunks(cells.first_pair, 1 << 20),
+        lambda part: _likeness(
+            *part, cells.first_pair, cells.pair_target, source, target, likeness
+        ),
+        shares(cells.first_pair),
     )
     return likeness
 

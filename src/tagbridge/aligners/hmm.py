@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from itertools import starmap
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from tagbridge.aligners.attach import Roles, attached
 from tagbridge.aligners.bitext import Bitext
-from tagbridge.aligners.hmm_kernels import BACK, JUMPS, Side, expect, tally
-from tagbridge.aligners.lexicon import LinkCounts, PairScorer, Vocabulary
+from tagbridge.aligners.blocks import Block, blocks_of, forget_blocks
+from tagbridge.aligners.hmm_kernels import BACK, JUMPS, Round, Side, expect, tally
+from tagbridge.aligners.lexicon import LinkCounts, PairScorer, Vocabulary, linked
 from tagbridge.aligners.links import Links
 from tagbridge.formats.modelfile import State, pack_strings, unpack_strings
 from tagbridge.runtime.arrays import Floats, Ints, normalized
@@ -16,8 +19,9 @@ from tagbridge.runtime.progress import track
 from tagbridge.runtime.threads import ordered_map
 from tagbridge.text.corpus import Corpus
 
-MODEL_1_ROUNDS = 2
-HMM_ROUNDS = 3
+# Rounds of Model 1 and of the HMM. From `AMPLE_WORDS` a side, fewer give links as good.
+ROUNDS, FEWER_ROUNDS = (2, 3), (1, 2)
+AMPLE_WORDS = 500_000
 BACKOFF = 20.0
 UNLINKED = 0.05
 # The commonest words of each side have jump tables of their own.
@@ -25,6 +29,8 @@ JUMP_CONTEXTS = 100
 JUMP_PRIOR = 30.0
 # Cells whose two posteriors sum to less are forgotten.
 THRESHOLD = 0.02
+# Nor does training count those whose product is less.
+LEAST_AGREEMENT = 1e-4
 
 _SIDES = ("source", "target")
 
@@ -40,23 +46,29 @@ class _Habits:
     def of(cls, corpus: Corpus) -> Self:
         return cls(Vocabulary.of(corpus), np.ones(len(corpus.folded.vocabulary), np.float32))
 
-    def side(self, corpus: Corpus, numbers: Ints) -> Side:
+    def by_type(self, numbers: Ints) -> tuple[Floats, Ints]:
+        """The weight of no link and the jump context of some words, known or not."""
         size = max(len(self.aloofness), int(numbers.max(initial=0)) + 1)
         aloofness = np.pad(self.aloofness, (0, size - len(self.aloofness)), constant_values=1)
-        commonest = np.argsort(-self.vocabulary.uses, kind="stable")[:JUMP_CONTEXTS]
         contexts = np.zeros(size, np.int32)
+        commonest = self.vocabulary.by_use[:JUMP_CONTEXTS]
         contexts[commonest] = 1 + np.arange(len(commonest))
-        types = corpus.folded.ids
-        return Side(
-            corpus.offsets, (UNLINKED * aloofness)[numbers][types], contexts[numbers][types]
-        )
+        return (UNLINKED * aloofness)[numbers], contexts[numbers]
 
-    def updated(self, corpus: Corpus, linked: Floats) -> Self:
+    def roles(self, corpus: Corpus, words: Ints, count: Floats) -> Roles:
+        known, numbers = self.vocabulary.extended(corpus)
+        uses, links = known.uses[numbers], linked(words, count, len(known.uses))[numbers]
+        return Roles.of(corpus.folded.vocabulary, uses, links, int(known.uses.sum()))
+
+    def updated(self, words: Ints, count: Floats) -> Self:
         uses = self.vocabulary.uses
-        unlinked = np.bincount(corpus.folded.ids, 1 - np.minimum(linked, 1), len(uses))
+        unlinked = np.maximum(uses - linked(words, count, len(uses)), 0)
         average = max(unlinked.sum() / max(uses.sum(), 1), 1e-3)
         rate = (unlinked + 3 * average) / (uses + 3)
         return replace(self, aloofness=(rate / average).astype(np.float32))
+
+
+_Expected = Iterator[tuple[Ints, Floats, Floats]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,55 +89,72 @@ class HmmAligner:
         aligner = cls(
             _Habits.of(bitext.source), _Habits.of(bitext.target), LinkCounts.none(), tables
         )
-        scorer = aligner._scorer(bitext)
-        for use_jumps in track("Aligning words", [False] * MODEL_1_ROUNDS + [True] * HMM_ROUNDS):
-            aligner = aligner._improved(bitext, scorer, use_jumps)
+        words = (bitext.source.word_count + bitext.target.word_count) / 2
+        plain, jumping = ROUNDS if words < AMPLE_WORDS else FEWER_ROUNDS
+        for use_jumps in track("Aligning words", [False] * plain + [True] * jumping):
+            aligner = aligner._improved(bitext, use_jumps)
         return aligner
 
     def align(self, bitext: Bitext) -> Links:
-        found = list(self._expect(bitext, self._scorer(bitext), use_jumps=True))
-        places = np.concatenate([np.zeros((0, 3), np.int32), *(part[0] for part in found)])
-        posteriors = np.concatenate([np.zeros((0, 2), np.float32), *(part[1] for part in found)])
-        return Links(bitext, *places.T[:2].copy(), *posteriors.T.copy())
+        columns: list[list[Any]] = [[np.zeros(0, kind)] for kind in "iiff"]
+        for block, found in self._expect(bitext, Round(True, False, THRESHOLD, 0.0)):
+            rows = [
+                (p[:, 0] + block.first_source, p[:, 1] + block.first_target, *q.T)
+                for p, q, _ in found
+            ]
+            # In one piece, a block's links can be given back to the system when they are copied.
+            for column, parts in zip(columns, zip(*rows, strict=True), strict=False):
+                column.append(np.concatenate(parts))
+        forget_blocks(bitext)
+        return Links(bitext, *(np.concatenate(columns.pop(0)) for _ in range(4)))
 
-    def _scorer(self, bitext: Bitext) -> PairScorer:
-        return PairScorer(bitext, self.source.vocabulary, self.target.vocabulary)
+    def decided(self, links: Links) -> Links:
+        """The `posterior` links, with some of their unlinked neighbours attached."""
+        return attached(
+            links,
+            self.source.roles(links.bitext.source, self.counts.source, self.counts.count),
+            self.target.roles(links.bitext.target, self.counts.target, self.counts.count),
+        )
 
-    def _expect(
-        self, bitext: Bitext, scorer: PairScorer, use_jumps: bool
-    ) -> Iterator[tuple[Ints, Floats, Floats]]:
+    def _expect(self, bitext: Bitext, round: Round) -> Iterator[tuple[Block, _Expected]]:
+        scorer = PairScorer(bitext, self.source.vocabulary, self.target.vocabulary)
         # Early rounds agree on few links, and a prior of full weight would drown those.
         words = max(int(self.target.vocabulary.uses.sum()), 1)
         agreed = 2 * float(self.counts.count.sum(dtype=np.float64)) / words
-        scores = scorer.score(self.counts, BACKOFF * min(agreed or 1, 1))
-        cells = bitext.cells
-        index = (cells.offsets, cells.pairs, cells.first_pair[bitext.source.folded.ids], scores)
-        source = self.source.side(bitext.source, scorer.source_numbers)
-        target = self.target.side(bitext.target, scorer.target_numbers)
-        arguments = (*index, source, target, self.jumps, use_jumps, THRESHOLD)
-        return ordered_map(lambda part: expect(part[0], part[1], *arguments), cells.chunks())
+        scorer.learn(self.counts, BACKOFF * min(agreed or 1, 1))
+        habits = (
+            self.source.by_type(scorer.source_numbers),
+            self.target.by_type(scorer.target_numbers),
+        )
+        for block in blocks_of(bitext, scorer.signatures):
+            cells = block.cells
+            scorer.score(cells, block.likeness, block.scores)
+            sides = [Side(*words, *rest) for words, rest in zip(block.words, habits, strict=True)]
+            index = (cells.offsets, cells.pairs, cells.first_pair, block.scores)
+            given = (*index, *sides, self.jumps, round)
+            yield (
+                block,
+                ordered_map(lambda part, given=given: expect(*part, *given), cells.chunks()),
+            )
 
-    def _improved(self, bitext: Bitext, scorer: PairScorer, use_jumps: bool) -> Self:
+    def _improved(self, bitext: Bitext, use_jumps: bool) -> Self:
         """One round of expectation and maximisation."""
-        cells = bitext.cells
-        sums = np.zeros((len(cells.pair_target), 2), np.float32)
-        source_linked = np.zeros(bitext.source.word_count, np.float32)
-        target_linked = np.zeros(bitext.target.word_count, np.float32)
         taken = np.zeros(self.jumps.shape)
-        for places, posteriors, jumps in self._expect(bitext, scorer, use_jumps):
-            tally(places, posteriors, sums, source_linked, target_linked)
-            taken += jumps
-        pairs = np.flatnonzero(sums[:, 0] > 1e-4)
-        count, squares = sums[pairs].T
-        rows = np.diff(np.searchsorted(pairs, cells.first_pair))
-        source = np.repeat(np.arange(len(rows), dtype=np.int32), rows)
-        counts = LinkCounts(source, cells.pair_target[pairs], count.copy(), squares / count)
+
+        def counted(block: Block, found: _Expected) -> LinkCounts:
+            for places, posteriors, jumps in found:
+                tally(places, posteriors, block.sums)
+                taken[:] += jumps
+            return LinkCounts.of(block.cells, block.sums)
+
+        round = Round(use_jumps, use_jumps, THRESHOLD, LEAST_AGREEMENT)
+        counts = LinkCounts.total(starmap(counted, self._expect(bitext, round)))
         if not use_jumps:
             return replace(self, counts=counts)
         overall = normalized(taken.sum(axis=1, keepdims=True) + self.jumps[:, :1])
         return type(self)(
-            self.source.updated(bitext.source, source_linked),
-            self.target.updated(bitext.target, target_linked),
+            self.source.updated(counts.source, counts.count),
+            self.target.updated(counts.target, counts.count),
             counts,
             normalized(taken + JUMP_PRIOR * overall).astype(np.float32),
         )

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tagbridge.runtime.arrays import Floats, Ints
-from tagbridge.runtime.jit import kernel
-from tagbridge.runtime.lanes import WIDTH, load, splat, store, total
+from tagbridge.runtime.jit import inner, kernel
+from tagbridge.runtime.lanes import WIDTH, load, prefetch, splat, store, total
 
 JUMPS = 2 * WIDTH
 BACK = WIDTH - 1
@@ -43,7 +43,7 @@ def forward_backward(
 
     `unlinked[word]` is the weight of being emitted by nothing. The jump to a word's state is drawn
     from `jumps[contexts[word]]`, which holds `near`, then `far`; the last jump uses row zero.
-    Expected jumps are added to `jump_counts`.
+    Expected jumps are added to `jump_counts`, unless it is empty.
     """
     begin, end = FIRST - 1, FIRST - 1 + (states + 1 + WIDTH) // WIDTH * WIDTH
     for row in range(words + 1):
@@ -102,10 +102,13 @@ def forward_backward(
                 even += load(scratch, 1, column - BACK + jump) * jumps[context, jump]
                 odd += load(scratch, 1, column - BACK + jump + 1) * jumps[context, jump + 1]
             store(scratch, 0, column, even + odd)
+        if not len(jump_counts):
+            continue
         low, high = splat(0), splat(0)
         for column in range(begin, FIRST + states):
-            low += load(scratch, 1, column - BACK) * alpha[word, column]
-            high += load(scratch, 1, column - BACK + WIDTH) * alpha[word, column]
+            here = alpha[np.uint64(word), np.uint64(column)]
+            low += load(scratch, 1, column - BACK) * here
+            high += load(scratch, 1, column - BACK + WIDTH) * here
         for column, taken in ((0, low), (WIDTH, high)):
             expected = taken * scale * load(jumps, context, column)
             store(jump_counts, context, column, load(jump_counts, context, column) + expected)
@@ -139,11 +142,35 @@ def diagonal_posteriors(
 
 
 class Side(NamedTuple):
-    """One side's sentence offsets, and for each word its weight of no link and its jump context."""
+    """Sentence offsets and word types; for each type, its weight of no link and its jump context."""
 
     offsets: Ints
+    types: Ints
     unlinked: Floats
     contexts: Ints
+
+
+class Round(NamedTuple):
+    """A cell is kept if its two posteriors sum to more than `least_sum`, and so for the product."""
+
+    use_jumps: bool
+    count_jumps: bool
+    least_sum: float
+    least_product: float
+
+
+@inner
+def _lay_out(
+    words: Ints, first_pair: Ints, cells: Ints, scores: Floats, forward: Floats, reverse: Floats
+) -> None:
+    """Copy the scores of one sentence pair's cells, as the emissions of both directions."""
+    width, margin = np.uint64(len(cells) // len(words)), np.uint64(FIRST)
+    for i in range(np.uint64(len(words))):
+        first = np.uint64(first_pair[words[i]])
+        for j in range(width):
+            pair = first + np.uint64(cells[i * width + j])
+            forward[j, margin + i] = scores[pair, 0]
+            reverse[i, margin + j] = scores[pair, 1]
 
 
 @kernel
@@ -157,13 +184,11 @@ def expect(
     source: Side,
     target: Side,
     jumps: Floats,
-    use_jumps: bool,
-    threshold: float,
+    round: Round,
 ) -> tuple[Ints, Floats, Floats]:
-    """The cells of some sentence pairs whose two posteriors sum to more than `threshold`.
+    """The likely cells of some sentence pairs.
 
     Gives rows of (source word, target word, pair), rows of both posteriors, and expected jumps.
-    `first_pair` has an entry for each source word.
     """
     longest = 0
     for s in range(first, end):
@@ -172,55 +197,64 @@ def expect(
             longest = max(longest, target.offsets[s + 1] - target.offsets[s])
     forward, reverse = workspace(longest), workspace(longest)
     alpha, scratch = workspace(longest), workspace(longest + 1)
+    unlinked, contexts = np.empty(longest, np.float32), np.empty(longest, np.int32)
+    likely = np.empty(longest * longest + 1, np.uint32)
     room = cell_offsets[end] - cell_offsets[first] + 1
     places, posteriors = np.empty((room, 3), np.int32), np.empty((room, 2), np.float32)
     counts = np.zeros_like(jumps)
+    counted = jumps.shape[1] * round.count_jumps
     found = 0
     for s in range(first, end):
         if cell_offsets[s + 1] == cell_offsets[s]:
             continue
-        i0, j0, cell = source.offsets[s], target.offsets[s], cell_offsets[s]
+        i0, j0 = source.offsets[s], target.offsets[s]
         n, m = source.offsets[s + 1] - i0, target.offsets[s + 1] - j0
-        for i in range(n):
-            for j in range(m):
-                pair = first_pair[i0 + i] + cell_pairs[cell + i * m + j]
-                forward[j, FIRST + i] = scores[pair, 0]
-                reverse[i, FIRST + j] = scores[pair, 1]
+        types, cells = source.types[i0 : i0 + n], cell_pairs[cell_offsets[s] : cell_offsets[s + 1]]
+        _lay_out(types, first_pair, cells, scores, forward, reverse)
         for way, side, start, words, states, emissions in (
             (0, target, j0, m, n, forward),
             (1, source, i0, n, m, reverse),
         ):
-            unlinked, contexts = side.unlinked[start:], side.contexts[start:]
-            if use_jumps:
-                table, taken = jumps[way], counts[way]
+            for word in range(words):
+                kind = side.types[start + word]
+                unlinked[word], contexts[word] = side.unlinked[kind], side.contexts[kind]
+            if round.use_jumps:
+                table, taken = jumps[way], counts[way, :counted]
                 forward_backward(
                     words, states, emissions, unlinked, contexts, table, alpha, scratch, taken
                 )
             else:
                 diagonal_posteriors(words, states, emissions, unlinked, scratch)
-        for i in range(n):
-            for j in range(m):
-                if forward[j, FIRST + i] + reverse[i, FIRST + j] > threshold:
-                    places[found, 0], places[found, 1] = i0 + i, j0 + j
-                    places[found, 2] = first_pair[i0 + i] + cell_pairs[cell + i * m + j]
-                    posteriors[found, 0] = forward[j, FIRST + i]
-                    posteriors[found, 1] = reverse[i, FIRST + j]
-                    found += 1
+        for k in range(_choose(n, m, forward, reverse, round, likely)):
+            i, j = likely[k] >> 16, likely[k] & 0xFFFF
+            places[found, 0], places[found, 1] = i0 + i, j0 + j
+            places[found, 2] = first_pair[types[i]] + cells[i * m + j]
+            posteriors[found, 0], posteriors[found, 1] = (
+                forward[j, FIRST + i],
+                reverse[i, FIRST + j],
+            )
+            found += 1
     return places[:found].copy(), posteriors[:found].copy(), counts
 
 
+@inner
+def _choose(n: int, m: int, forward: Floats, reverse: Floats, round: Round, likely: Ints) -> int:
+    """List the cells to keep as `i << 16 | j`, without a branch, and say how many they are."""
+    least_sum, least_product = np.float32(round.least_sum), np.float32(round.least_product)
+    found, margin = np.uint64(0), np.uint64(FIRST)
+    for i in range(np.uint64(n)):
+        for j in range(np.uint64(m)):
+            one, other = forward[j, margin + i], reverse[i, margin + j]
+            likely[found] = i << np.uint64(16) | j
+            found += np.uint64((one + other > least_sum) & (one * other >= least_product))
+    return int(np.int64(found))
+
+
 @kernel
-def tally(
-    places: Ints,
-    posteriors: Floats,
-    pair_sums: Floats,
-    source_linked: Floats,
-    target_linked: Floats,
-) -> None:
-    """Add up what both directions agree on: by pair (with its square), and by word."""
+def tally(places: Ints, posteriors: Floats, pair_sums: Floats) -> None:
+    """Add up what both directions agree on, and its square, by pair."""
     for link in range(len(places)):
+        prefetch(pair_sums, 2 * places[min(link + 32, len(places) - 1), 2])
         agreed = posteriors[link, 0] * posteriors[link, 1]
         pair_sums[places[link, 2], 0] += agreed
         pair_sums[places[link, 2], 1] += agreed * agreed
-        source_linked[places[link, 0]] += agreed
-        target_linked[places[link, 1]] += agreed

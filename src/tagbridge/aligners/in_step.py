@@ -4,12 +4,16 @@ Evidence is in rough log odds: above zero for a translation, below for a mismatc
 little, so every decision is about a stretch of pairs.
 """
 
+from typing import NamedTuple
+
 import numpy as np
+import regex
 
 from tagbridge.aligners.links import Links
-from tagbridge.runtime.arrays import Flags, Floats, Ints, offsets_of
+from tagbridge.runtime.arrays import Flags, Floats, Hashes, Ints, numbered, offsets_of
 from tagbridge.runtime.jit import kernel
-from tagbridge.text.corpus import Corpus, intern
+from tagbridge.text.corpus import Corpus
+from tagbridge.text.runs import Runs
 
 # How many pairs away a partner is looked for.
 REACH = 200
@@ -22,6 +26,9 @@ STEM_LETTERS = 5
 WINDOW = 25
 # In a word list each word comes once, so nothing can confirm its link.
 FEWEST_WORDS = 4
+FIRM = 0.05
+
+_ALPHANUMERIC = regex.compile(r"([\p{L}\p{N}])")
 
 
 def agreement(links: Links) -> Floats:
@@ -30,46 +37,101 @@ def agreement(links: Links) -> Floats:
     An aligner links the words of any two sentences, but only in translations do the links recur.
     """
     bitext = links.bitext
-    stems = [side.folded.map_types(_stem) for side in (bitext.source, bitext.target)]
-    source_weights, target_weights = map(_weights, stems)
-    strength = links.forward * links.reverse
-    firm = np.flatnonzero(strength > 0.05)
-    source, target, strength = links.source[firm], links.target[firm], strength[firm]
-    pair = bitext.source.sentence_of[source].astype(np.int64)
-    ours, theirs = stems[0].ids[source], stems[1].ids[target]
-    kind = _numbered(ours.astype(np.int64) * len(stems[1].vocabulary) + theirs)
-    kind_here = _numbered(pair * len(kind) + kind)
-    elsewhere = np.bincount(kind, strength)[kind] - np.bincount(kind_here, strength)[kind_here]
-    dice = 2 * elsewhere / (stems[0].counts[ours] + stems[1].counts[theirs])
-    spelling, _ = intern([*stems[0].vocabulary, *stems[1].vocabulary])
-    alike = spelling[ours] == spelling[len(stems[0].vocabulary) + theirs]
-    confirmed = strength * np.where(alike, 1, np.minimum(4 * dice, 1))
-    found = confirmed * np.minimum(source_weights[source], target_weights[target])
-    possible = _sums(bitext.source, source_weights) + _sums(bitext.target, target_weights)
-    shares: Floats = np.bincount(pair, found, len(bitext)) / np.maximum(possible / 2, 1)
+    source, target = _Stems.of(bitext.source), _Stems.of(bitext.target)
+    given = (links.source, links.target, links.forward, links.reverse, source, target)
+    kinds, firsts = numbered(_stem_pairs(*given))
+    found = _confirmed(links.offsets, kinds, len(firsts), *given)
+    possible = sum(
+        _sums(side.offsets, stems.types, stems.weights)
+        for side, stems in ((bitext.source, source), (bitext.target, target))
+    )
+    shares: Floats = found / np.maximum(possible / 2, 1)
     return np.where(
         np.minimum(bitext.source.lengths, bitext.target.lengths) < FEWEST_WORDS, np.nan, shares
     )
 
 
-def _stem(word: str) -> str:
-    return word[:STEM_LETTERS]
+class _Stems(NamedTuple):
+    """The folded type of each word; for each type, the hash of its stem, its uses and weight."""
+
+    types: Ints
+    hashes: Hashes
+    uses: Floats
+    weights: Floats
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "_Stems":
+        words = corpus.folded
+        stems = Runs.of(words.vocabulary).sliced(slice(STEM_LETTERS))
+        stem = stems.numbered()[0]
+        uses = np.bincount(stem, words.counts)[stem]
+        # Punctuation and the commonest words turn up in any two sentences.
+        rarity = np.log(max(words.word_count, 1) / np.maximum(uses, 1))
+        marks = offsets_of(stems.classes(_ALPHANUMERIC))
+        weights = np.clip(rarity - 3.5, 0.05, 2.5) * (marks[stems.ends] > marks[stems.starts])
+        return cls(words.ids, stems.hashes(), uses, weights)
 
 
-def _numbered(codes: Ints) -> Ints:
-    return np.unique(codes, return_inverse=True)[1]
+@kernel
+def _stem_pairs(
+    ours: Ints, theirs: Ints, forward: Floats, reverse: Floats, source: _Stems, target: _Stems
+) -> Hashes:
+    """A key for the two stems of each firm link."""
+    keys = np.empty(len(ours) + 1, np.uint64)
+    firm = 0
+    for link in range(len(ours)):
+        first, second = source.types[ours[link]], target.types[theirs[link]]
+        keys[firm] = source.hashes[first] * np.uint64(0x2545F4914F6CDD1D) + target.hashes[second]
+        firm += forward[link] * reverse[link] > FIRM
+    return keys[:firm]
 
 
-def _weights(corpus: Corpus) -> Floats:
-    """Punctuation and the commonest words turn up in any two sentences."""
-    rarity = np.log(max(corpus.word_count, 1) / np.maximum(corpus.counts, 1))
-    is_word = [any(map(str.isalnum, word)) for word in corpus.vocabulary]
-    weights: Floats = (np.clip(rarity - 3.5, 0.05, 2.5) * is_word)[corpus.ids]
-    return weights
+@kernel
+def _confirmed(
+    offsets: Ints,
+    kinds: Ints,
+    kind_count: int,
+    ours: Ints,
+    theirs: Ints,
+    forward: Floats,
+    reverse: Floats,
+    source: _Stems,
+    target: _Stems,
+) -> Floats:
+    firm = np.empty(len(kinds) + 1, np.int32)
+    size = 0
+    for link in range(len(ours)):
+        firm[size] = link
+        size += forward[link] * reverse[link] > FIRM
+    elsewhere, found = np.zeros(kind_count), np.zeros(len(offsets) - 1)
+    for k in range(size):
+        elsewhere[kinds[k]] += forward[firm[k]] * reverse[firm[k]]
+    end = 0
+    for pair in range(len(found)):
+        start = end
+        while end < size and firm[end] < offsets[pair + 1]:
+            elsewhere[kinds[end]] -= forward[firm[end]] * reverse[firm[end]]
+            end += 1
+        for k in range(start, end):
+            link = firm[k]
+            one, other = source.types[ours[link]], target.types[theirs[link]]
+            dice = 2 * max(elsewhere[kinds[k]], 0) / (source.uses[one] + target.uses[other])
+            sure = 1 if source.hashes[one] == target.hashes[other] else min(4 * dice, 1)
+            weight = min(source.weights[one], target.weights[other])
+            found[pair] += forward[link] * reverse[link] * sure * weight
+        for k in range(start, end):
+            elsewhere[kinds[k]] += forward[firm[k]] * reverse[firm[k]]
+    return found
 
 
-def _sums(corpus: Corpus, values: Floats | Ints) -> Floats:
-    return np.bincount(corpus.sentence_of, values, len(corpus)).astype(np.float64)
+@kernel
+def _sums(offsets: Ints, types: Ints, values: Floats) -> Floats:
+    """For each sentence, the sum of its types' values."""
+    sums = np.zeros(len(offsets) - 1)
+    for sentence in range(len(sums)):
+        for word in range(offsets[sentence], offsets[sentence + 1]):
+            sums[sentence] += values[types[word]]
+    return sums
 
 
 def link_evidence(shares: Floats) -> Floats:
@@ -85,8 +147,8 @@ def link_evidence(shares: Floats) -> Floats:
 
 def relative_lengths(corpus: Corpus, spans: Ints) -> Floats:
     """The log length in letters of each span of sentences, standardised; NaN for an empty one."""
-    sizes = np.array([len(word) for word in corpus.vocabulary], np.int64)
-    starts, ends = offsets_of(sizes[corpus.ids])[corpus.offsets[spans]].T
+    sizes = np.fromiter(map(len, corpus.vocabulary), np.float64, len(corpus.vocabulary))
+    starts, ends = offsets_of(_sums(corpus.offsets, corpus.ids, sizes))[spans].T
     filled = ends > starts
     if not filled.any():
         return np.full(len(spans), np.nan)

@@ -5,21 +5,23 @@ alike the two look, and is refined by the counts of endings, two prefixes and wh
 each backing off to the one before. A small corpus therefore leans on stems, a large one on words.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from tagbridge.aligners.bitext import Bitext, group_by
-from tagbridge.aligners.cognates import IDENTICAL, pair_likeness
-from tagbridge.runtime.arrays import Floats, Ints, chunks, offsets_of
-from tagbridge.runtime.jit import kernel
+from tagbridge.aligners.bitext import Bitext, Cells, group_by, shares
+from tagbridge.aligners.cognates import IDENTICAL, signatures
+from tagbridge.runtime.arrays import Floats, Hashes, Ints, offsets_of, sum_rows
+from tagbridge.runtime.jit import inner, kernel
 from tagbridge.runtime.threads import run_all
 from tagbridge.text.corpus import Corpus, intern
+from tagbridge.text.runs import Runs
 
 LEVELS = (slice(-3, None), slice(3), slice(5), slice(None))
-PAIRS_PER_CHUNK = 1 << 18
+LEAST_COUNT = 1e-4
 
 _DICE = np.arange(IDENTICAL + 1) / IDENTICAL
 _COGNATE_BOOST = np.exp(12 * (np.clip(_DICE, 0.25, 0.85) - 0.25)).astype(np.float32)
@@ -45,8 +47,18 @@ class Vocabulary:
         return Vocabulary(words, uses), numbers[len(self.words) :]
 
     @cached_property
+    def by_use(self) -> Ints:
+        """The words, commonest first."""
+        return np.argsort(-self.uses, kind="stable")
+
+    @cached_property
     def stems(self) -> list[Ints]:
-        return [intern([word[level] for word in self.words])[0] for level in LEVELS]
+        spellings = Runs.of(self.words)
+        return [spellings.sliced(level).numbered()[0] for level in LEVELS]
+
+    @cached_property
+    def signatures(self) -> Hashes:
+        return signatures(self.words)
 
     @cached_property
     def rarities(self) -> list[Floats]:
@@ -71,38 +83,75 @@ class LinkCounts(NamedTuple):
     def none(cls) -> "LinkCounts":
         return cls(*np.zeros((2, 0), np.int32), *np.zeros((2, 0), np.float32))
 
+    @classmethod
+    def of(cls, cells: Cells, sums: Floats) -> "LinkCounts":
+        """From each pair's sum of links and of their squares, which are set back to zero."""
+        return cls(*_collect(cells.first_pair, cells.pair_target, sums))
+
+    @classmethod
+    def total(cls, parts: Iterable["LinkCounts"]) -> "LinkCounts":
+        held: list[LinkCounts] = []
+        for part in parts:
+            held.append(part)
+            # Merging only equals keeps both the time and the memory small.
+            while len(held) > 1 and 2 * len(held[-1].count) >= len(held[-2].count):
+                held.append(held.pop(-2).plus(held.pop()))
+        while len(held) > 1:
+            held.append(held.pop(-2).plus(held.pop()))
+        return held[0]
+
+    def plus(self, other: "LinkCounts") -> "LinkCounts":
+        types = 1 + max(int(each.target.max(initial=0)) for each in (self, other))
+        merged = LinkCounts(*(np.empty(len(a) + len(b), a.dtype) for a, b in zip(self, other)))  # noqa: B905
+        size = _merge(self, other, types, merged)
+        return LinkCounts(*(column[:size] for column in merged))  # type: ignore[arg-type]
+
 
 class PairScorer:
-    """Scores the pairs of one bitext, which may hold words that training never saw."""
+    """Scores the pairs of a bitext or its blocks, which may hold words that training never saw."""
 
     def __init__(self, bitext: Bitext, source: Vocabulary, target: Vocabulary) -> None:
-        self.cells = bitext.cells
         self.source, self.source_numbers = source.extended(bitext.source)
         self.target, self.target_numbers = target.extended(bitext.target)
-        words = bitext.source.folded.vocabulary, bitext.target.folded.vocabulary
-        self.likeness = pair_likeness(self.cells, *words)
-        self.scores = np.empty((len(self.likeness), 2), np.float32)
 
-    def score(self, counts: LinkCounts, backoff: float) -> Floats:
-        """The forward and reverse score of each pair. `backoff` is a prior's weight in links."""
-        rows = offsets_of(np.bincount(counts.source, minlength=len(self.source.words)))
-        for level in range(len(LEVELS)):
-            self._refine(level, counts, rows, backoff)
-        return self.scores
+    def signatures(self) -> tuple[Hashes, Hashes]:
+        """Of the bitext's own folded types."""
+        source, target = self.source.signatures, self.target.signatures
+        return source[self.source_numbers], target[self.target_numbers]
 
-    def _refine(self, level: int, counts: LinkCounts, rows: Ints, backoff: float) -> None:
-        source = _level(self.source, level, counts.source, counts.count, backoff)
-        target = _level(self.target, level, counts.target, counts.count, backoff)
+    def learn(self, counts: LinkCounts, backoff: float) -> None:
+        """`backoff` is a prior's weight in links."""
+        self._counts, self._backoff = counts, backoff
+        self._rows = np.searchsorted(
+            counts.source, np.arange(len(self.source.words) + 1, dtype=np.int32)
+        )
+        self._source = _levels(self.source, counts.source, counts.count, backoff)
+        self._target = _levels(self.target, counts.target, counts.count, backoff)
+
+    def score(self, cells: Cells, likeness: Ints, scores: Floats) -> None:
+        """Fill in the forward and the reverse score of each pair."""
+        pairs = np.zeros((len(self.source.words), 2), np.int64)
+        pairs[self.source_numbers, 0] = cells.first_pair[:-1]
+        pairs[self.source_numbers, 1] = cells.first_pair[1:]
+        others = cells.pair_target
+        if self._renumbers:
+            others = self.target_numbers[others]
+        for level in range(len(LEVELS) if len(self._counts.count) else 1):
+            self._refine(level, pairs, (others, likeness, level == 0, self._backoff, scores))
+
+    @cached_property
+    def _renumbers(self) -> bool:
+        return bool((self.target_numbers != np.arange(len(self.target_numbers))).any())
+
+    def _refine(
+        self, level: int, pairs: Ints, scored: tuple[Ints, Ints, bool, float, Floats]
+    ) -> None:
+        source, target = self._source[level], self._target[level]
         members = offsets_of(np.bincount(source.stem))
         order = group_by(source.stem, members)
-        pairs = np.zeros((len(self.source.words), 2), np.int64)
-        pairs[self.source_numbers, 0] = self.cells.first_pair[:-1]
-        pairs[self.source_numbers, 1] = self.cells.first_pair[1:]
-        work = offsets_of(np.diff(pairs)[order, 0])[members]
-        words = (members, order, source, target, self.target_numbers, rows, counts)
-        scored = (pairs, self.cells.pair_target, self.likeness, level == 0, backoff, self.scores)
-        arguments = (*words, *scored)
-        run_all(lambda part: _refine(part[0], part[1], *arguments), chunks(work, PAIRS_PER_CHUNK))
+        work = offsets_of((pairs[:, 1] - pairs[:, 0] + np.diff(self._rows))[order])[members]
+        arguments = (members, order, source, target, self._rows, self._counts, pairs, *scored)
+        run_all(lambda part: _refine(part[0], part[1], *arguments), shares(work))
 
 
 class _Level(NamedTuple):
@@ -112,10 +161,42 @@ class _Level(NamedTuple):
     figures: Floats
 
 
-def _level(words: Vocabulary, level: int, linked: Ints, count: Floats, backoff: float) -> _Level:
-    stem = words.stems[level]
-    links = np.bincount(stem, np.bincount(linked, count, len(stem)))[stem]
-    return _Level(stem, np.stack([words.rarities[level], links + backoff], 1).astype(np.float32))
+def linked(words: Ints, count: Floats, types: int) -> Floats:
+    """The links of each word, from one column of `LinkCounts`."""
+    return sum_rows(words, count[:, None], types)[:, 0]
+
+
+def _levels(words: Vocabulary, column: Ints, count: Floats, backoff: float) -> list[_Level]:
+    links = linked(column, count, len(words.words))
+    return [
+        _Level(
+            stem, np.stack([rarity, np.bincount(stem, links)[stem] + backoff], 1, dtype=np.float32)
+        )
+        for stem, rarity in zip(words.stems, words.rarities, strict=True)
+    ]
+
+
+@inner
+def _back_off(
+    first: int,
+    end: int,
+    figures: Floats,
+    target: _Level,
+    links: Floats,
+    own: Floats,
+    pair_target: Ints,
+    prior: np.float32,
+    scores: Floats,
+) -> None:
+    rarity, total = figures[0], figures[1]
+    for pair in range(np.uint64(first), np.uint64(end)):
+        other = np.uint32(pair_target[pair])
+        alone = own[other]
+        others = max(links[np.uint32(target.stem[other])] - alone, np.float32(0))
+        forward = others * target.figures[other, 0] + prior * scores[pair, 0]
+        reverse = others * rarity + prior * scores[pair, 1]
+        scores[pair, 0] = forward / (total - alone)
+        scores[pair, 1] = reverse / (target.figures[other, 1] - alone)
 
 
 @kernel
@@ -126,7 +207,6 @@ def _refine(
     order: Ints,
     source: _Level,
     target: _Level,
-    target_numbers: Ints,
     rows: Ints,
     counts: LinkCounts,
     pairs: Ints,
@@ -137,30 +217,78 @@ def _refine(
     scores: Floats,
 ) -> None:
     """Back one level's counts off to the scores so far, for the words of some source stems."""
-    prior = np.float32(backoff)
-    links, own = np.zeros(len(target.stem), np.float32), np.zeros(len(target.stem), np.float32)
+    prior, stems, linked = np.float32(backoff), target.stem, counts.target
+    links, own = np.zeros(len(stems), np.float32), np.zeros(len(stems), np.float32)
     for stem in range(first_stem, end_stem):
         words = order[members[stem] : members[stem + 1]]
         for word in words:
-            for entry in range(rows[word], rows[word + 1]):
-                links[target.stem[counts.target[entry]]] += counts.count[entry]
+            for entry in range(np.uint64(rows[word]), np.uint64(rows[word + 1])):
+                links[np.uint32(stems[np.uint32(linked[entry])])] += counts.count[entry]
         for word in words:
-            for entry in range(rows[word], rows[word + 1]):
-                own[counts.target[entry]] = counts.own[entry]
-            rarity, total = source.figures[word, 0], source.figures[word, 1]
-            for pair in range(pairs[word, 0], pairs[word, 1]):
-                other = target_numbers[pair_target[pair]]
-                if is_first:
-                    forward = reverse = _COGNATE_BOOST[likeness[pair]]
-                else:
-                    forward, reverse = scores[pair, 0], scores[pair, 1]
-                others = max(links[target.stem[other]] - own[other], np.float32(0))
-                forward = others * target.figures[other, 0] + prior * forward
-                reverse = others * rarity + prior * reverse
-                scores[pair, 0] = forward / (total - own[other])
-                scores[pair, 1] = reverse / (target.figures[other, 1] - own[other])
-            for entry in range(rows[word], rows[word + 1]):
-                own[counts.target[entry]] = 0
+            first, end = pairs[word, 0], pairs[word, 1]
+            if first == end:
+                continue
+            if is_first:
+                for pair in range(np.uint64(first), np.uint64(end)):
+                    scores[pair, 0] = scores[pair, 1] = _COGNATE_BOOST[likeness[pair]]
+            for entry in range(np.uint64(rows[word]), np.uint64(rows[word + 1])):
+                own[np.uint32(linked[entry])] = counts.own[entry]
+            figures = source.figures[word]
+            _back_off(first, end, figures, target, links, own, pair_target, prior, scores)
+            for entry in range(np.uint64(rows[word]), np.uint64(rows[word + 1])):
+                own[np.uint32(linked[entry])] = 0
         for word in words:
-            for entry in range(rows[word], rows[word + 1]):
-                links[target.stem[counts.target[entry]]] = 0
+            for entry in range(np.uint64(rows[word]), np.uint64(rows[word + 1])):
+                links[np.uint32(stems[np.uint32(linked[entry])])] = 0
+
+
+@kernel
+def _collect(
+    first_pair: Ints, pair_target: Ints, sums: Floats
+) -> tuple[Ints, Ints, Floats, Floats]:
+    least, size = np.float32(LEAST_COUNT), 1
+    for pair in range(np.uint64(len(pair_target))):
+        size += sums[pair, 0] > least
+    source, target = np.empty(size, np.int32), np.empty(size, np.int32)
+    count, own = np.empty(size, np.float32), np.empty(size, np.float32)
+    found = np.uint64(0)
+    for word in range(len(first_pair) - 1):
+        for pair in range(np.uint64(first_pair[word]), np.uint64(first_pair[word + 1])):
+            source[found], target[found] = word, pair_target[pair]
+            count[found], own[found] = sums[pair, 0], sums[pair, 1]
+            found += np.uint64(sums[pair, 0] > least)
+            sums[pair, 0] = sums[pair, 1] = 0
+    for entry in range(found):
+        own[entry] /= count[entry]
+    return source[:found], target[:found], count[:found], own[:found]
+
+
+@kernel
+def _merge(first: LinkCounts, second: LinkCounts, types: int, merged: LinkCounts) -> int:
+    place_of = np.full(types, -1, np.int64)
+    ours = theirs = size = row = 0
+    while ours < len(first.source) or theirs < len(second.source):
+        is_ours = theirs == len(second.source) or (
+            ours < len(first.source) and first.source[ours] <= second.source[theirs]
+        )
+        if is_ours:
+            word, other = first.source[ours], first.target[ours]
+            count, own = first.count[ours], first.own[ours]
+            ours += 1
+        else:
+            word, other = second.source[theirs], second.target[theirs]
+            count, own = second.count[theirs], second.own[theirs]
+            theirs += 1
+        if size and merged.source[size - 1] != word:
+            row = size
+        place = place_of[other]
+        if place < row:
+            place_of[other] = size
+            merged.source[size], merged.target[size] = word, other
+            merged.count[size], merged.own[size] = count, own
+            size += 1
+        else:
+            squares = merged.own[place] * merged.count[place] + own * count
+            merged.count[place] += count
+            merged.own[place] = squares / merged.count[place]
+    return size

@@ -45,7 +45,7 @@ class Links:
     @cached_property
     def offsets(self) -> Ints:
         """Where the links of each sentence pair start."""
-        return np.searchsorted(self.source, self.bitext.source.offsets)
+        return np.searchsorted(self.source, self.bitext.source.offsets.astype(self.source.dtype))
 
     def within_sentences(self) -> tuple[Ints, Ints]:
         """The two ends of each link, counted from the start of their sentences."""
@@ -53,7 +53,16 @@ class Links:
         sentence = source.sentence_of[self.source]
         return self.source - source.offsets[sentence], self.target - target.offsets[sentence]
 
+    def within(self, pairs: Flags) -> "Links":
+        """Only the links of some sentence pairs."""
+        return self if pairs.all() else self.keep(np.repeat(pairs, np.diff(self.offsets)))
+
     def keep(self, chosen: Flags) -> "Links":
-        columns = (self.source, self.target, self.forward, self.reverse)
-        source, target, forward, reverse = (column[chosen] for column in columns)
+        if chosen.all():
+            return self
+        columns, rows = (
+            (self.source, self.target, self.forward, self.reverse),
+            np.flatnonzero(chosen),
+        )
+        source, target, forward, reverse = (column.take(rows) for column in columns)
         return Links(self.bitext, source, target, forward, reverse)  # type: ignore[arg-type]

@@ -69,8 +69,14 @@ def checked(corpora: Sequence[Pairing], links: Links) -> Links:
 
 
 def leave_out_mismatches(corpus: Pairing, links: Links) -> Flags:
-    """The same without realigning. Flags which of the pairs that were in use still are."""
-    return _sift(corpus, _evidence([corpus], links)[0])
+    """The same without realigning. Flags which of the pairs that were in use still are.
+
+    The links are those of the pairs in use, or of all.
+    """
+    shares, evidence = agreement(links), np.zeros(len(corpus))
+    used = corpus.used
+    evidence[used] = link_evidence(shares[used] if len(shares) == len(corpus) else shares)
+    return _sift(corpus, evidence)
 
 
 def lengths_agree(corpus: Pairing) -> bool:
@@ -124,9 +130,11 @@ def _sift(corpus: Pairing, evidence: Floats) -> Flags:
 
 
 def of_pairs(links: Links, kept: Flags) -> Links:
-    """The same links for some pairs. The new bitext also lets go of the aligner's large index."""
+    """The same links for a bitext of only some pairs."""
+    if kept.all():
+        return links
     source, target = links.bitext.source, links.bitext.target
-    chosen = links.keep(kept[source.sentence_of[links.source]])
+    chosen = links.within(kept)
     ours, theirs = (offsets_of(kept[side.sentence_of]) for side in (source, target))
     pairs = np.flatnonzero(kept)
     return Links(

@@ -1,13 +1,13 @@
 """Pharaoh links: `0-0 1-2`, source word then target word, one line per sentence pair."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import regex
 
 from tagbridge.formats.textfile import TextFile
 from tagbridge.runtime.arrays import Floats, Ints
+from tagbridge.text.runs import spell
 
 Link = tuple[int, int]
 
@@ -40,10 +40,12 @@ def read_links(file: TextFile) -> list[GoldLinks]:
 
 def format_links(source: Ints, target: Ints, offsets: Ints, chances: Floats | None = None) -> str:
     """Line `k` holds the links from `offsets[k]` up to `offsets[k + 1]`."""
-    width = int(target.max(initial=0)) + 1
-    distinct, which = np.unique(source.astype(np.int64) * width + target, return_inverse=True)
-    names = np.array([f"{code // width}-{code % width}" for code in distinct.tolist()], object)
-    links = names[which].tolist()
+    numbers = range(1 + int(max(source.max(initial=0), target.max(initial=0))))
+    pieces = [form.format(n) for form in (" {}-", "{}-", "{}") for n in numbers]
+    columns = [source.astype(np.int32), target.astype(np.int32) + 2 * len(numbers)]
+    columns[0][offsets[:-1][np.diff(offsets) > 0]] += len(numbers)
     if chances is not None:
-        links = list(map("{}:{:.2f}".format, links, chances.tolist()))
-    return "".join([" ".join(links[a:b]) + "\n" for a, b in pairwise(offsets.tolist())])
+        columns.append(np.rint(100 * chances).clip(0, 100).astype(np.int32) + len(pieces))
+        pieces += [f":{percent / 100:.2f}" for percent in range(101)]
+    chosen = np.insert(np.stack(columns, axis=1).ravel(), len(columns) * offsets[1:], len(pieces))
+    return spell([*pieces, "\n"], chosen)

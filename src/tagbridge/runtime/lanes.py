@@ -2,6 +2,7 @@
 
 Our inner loops run over 17 tags or 25 words, too few for the compiler to vectorise by itself.
 `load` and `store` do not check bounds: pad rows with `padded`.
+`prefetch` asks for an item of a contiguous array ahead of its use, and is harmless out of bounds.
 """
 
 import operator
@@ -76,6 +77,19 @@ def _splat(_: Any, value: Any) -> Any:
     return _LANES(value), emit
 
 
+def _prefetch(_: Any, vector: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(vector)(context, builder, arguments[0])
+        place = context.cast(builder, arguments[1], index, types.intp)
+        address = builder.bitcast(builder.gep(array.data, [place]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INDEX, _INDEX, _INDEX])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, _INDEX(0), _INDEX(3), _INDEX(1)])
+        return context.get_dummy_value()
+
+    return types.none(vector, index), emit
+
+
 def _arithmetic(instruction: str) -> Callable[[Any, Any, Any], Any]:
     return lambda builder, a, b: getattr(builder, instruction)(a, b, flags=["contract"])
 
@@ -121,6 +135,7 @@ if TYPE_CHECKING:
 
     def load(matrix: Any, row: Any, column: Any) -> Lanes: ...
     def store(matrix: Any, row: Any, column: Any, lanes: Lanes) -> None: ...
+    def prefetch(array: Any, flat_index: Any) -> None: ...
     def splat(value: Any) -> Lanes: ...
     def maximum(a: Lanes, b: Lanes) -> Lanes: ...
     def total(lanes: Lanes) -> Any: ...
@@ -129,6 +144,7 @@ else:
     Lanes = _LanesType
     load = intrinsic(_load)
     store = intrinsic(_store)
+    prefetch = intrinsic(_prefetch)
     splat = intrinsic(_splat)
     maximum = _lanewise(_larger)
     total = _reduction(_arithmetic("fadd"))

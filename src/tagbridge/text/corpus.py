@@ -105,7 +105,9 @@ class Corpus:
             words = respell_all(function, self.vocabulary)
             unchanged = np.arange(len(words), dtype=np.int32), self.vocabulary
             merged, vocabulary = unchanged if words == self.vocabulary else intern(words)
-            self._spellings.setdefault(function, Corpus(merged, offsets_of([len(words)]), vocabulary))
+            self._spellings.setdefault(
+                function, Corpus(merged, offsets_of([len(words)]), vocabulary)
+            )
         types = self._spellings[function]
         ids = self.ids if types.vocabulary is self.vocabulary else types.ids[self.ids]
         return types._with(ids, self.offsets)
@@ -129,6 +131,11 @@ class Corpus:
 
     def select(self, sentences: Ints) -> "Corpus":
         return self.stretches(self.offsets[sentences], self.lengths[sentences])
+
+    def part(self, first: int, end: int) -> "Corpus":
+        """A run of sentences."""
+        offsets = self.offsets[first : end + 1]
+        return self._with(self.ids[offsets[0] : offsets[-1]], offsets - offsets[0])
 
     def stretches(self, starts: Ints, lengths: Ints) -> "Corpus":
         """Sentences of the given lengths, from the given positions."""

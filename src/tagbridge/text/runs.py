@@ -44,7 +44,10 @@ class Runs:
 
     def numbered(self) -> tuple[Ints, Ints]:
         """Number the distinct runs in order of first use, by their hashes, and give those uses."""
-        return numbered(_hashes(self.characters, self.starts, self.ends))
+        return numbered(self.hashes())
+
+    def hashes(self) -> Hashes:
+        return _hashes(self.characters, self.starts, self.ends)
 
     def interned(self) -> tuple[Ints, list[str]]:
         """The same numbers, and the distinct runs as strings."""

@@ -1,0 +1,67 @@
+"""The HMM works on a block of a bitext at a time, so its memory does not grow with the corpus.
+
+The indexes of the first blocks are kept from round to round. Those of the rest are made again.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from tagbridge.aligners.bitext import Bitext, Cells
+from tagbridge.aligners.cognates import pair_likeness
+from tagbridge.runtime.arrays import Floats, Hashes, Ints
+
+KEPT_BYTES = 1 << 30
+
+
+class Block(NamedTuple):
+    """`words` has each side's offsets and folded types, which start at the given words of the whole.
+
+    `scores` and `sums` are room for two figures a pair, shared by all blocks. `sums` is left zero.
+    """
+
+    first_source: int
+    first_target: int
+    words: list[tuple[Ints, Ints]]
+    cells: Cells
+    likeness: Ints
+    scores: Floats
+    sums: Floats
+
+
+@dataclass
+class _Kept:
+    indexes: list[tuple[Cells, Ints]] = field(default_factory=list)
+    size: int = 0
+    room: Floats = field(default_factory=lambda: np.zeros((2, 0, 2), np.float32))
+
+
+_KEPT: WeakKeyDictionary[Bitext, _Kept] = WeakKeyDictionary()
+
+
+def blocks_of(bitext: Bitext, signatures: Callable[[], tuple[Hashes, Hashes]]) -> Iterator[Block]:
+    """Each block has to be done with before the next is asked for."""
+    kept = _KEPT.setdefault(bitext, _Kept())
+    source, target = bitext.source.folded, bitext.target.folded
+    for number, (first, end) in enumerate(bitext.blocks()):
+        sides = source.part(first, end), target.part(first, end)
+        if number < len(kept.indexes):
+            cells, likeness = kept.indexes[number]
+        else:
+            cells = Cells.of(*sides, bitext.alignable[first:end])
+            likeness = pair_likeness(cells, *signatures())
+            if kept.size < KEPT_BYTES:
+                kept.indexes.append((cells, likeness))
+                kept.size += cells.pairs.nbytes + cells.pair_target.nbytes + likeness.nbytes
+        if len(likeness) > kept.room.shape[1]:
+            kept.room = np.zeros((2, len(likeness), 2), np.float32)
+        starts = int(source.offsets[first]), int(target.offsets[first])
+        words = [(side.offsets, side.ids) for side in sides]
+        yield Block(*starts, words, cells, likeness, kept.room[0], kept.room[1])
+
+
+def forget_blocks(bitext: Bitext) -> None:
+    _KEPT.pop(bitext, None)
