@@ -161,7 +161,8 @@ class Pairing:
 
 
 def _texts(document: Document, spans: Ints) -> list[str]:
-    return [" ".join(document.lines[start:end]).strip().lower() for start, end in spans.tolist()]
+    lines, edges = document.lines, zip(*spans.T.tolist(), strict=True)
+    return [" ".join(lines[start:end]).strip().lower() for start, end in edges]
 
 
 def _runs(pairs: Ints, keys: Ints) -> list[Ints]:

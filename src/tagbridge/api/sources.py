@@ -24,7 +24,7 @@ from tagbridge.text.habits import tokenizer_from_treebank
 from tagbridge.text.segmented import Treebank
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class TaggedSource(Model):
     """A source tagger that remembers its text, with the name and treebank that it was given as."""
 
@@ -61,9 +61,8 @@ def _tagged(given: ModelLike, paths: Sequence[PathLike], inputs: Inputs) -> Tagg
     text = Corpus.join([part.corpus for part in parts])
     recalling = cast(Tagger, _Recalling(model.tagger, text, model.tagger.probabilities(text)))
     name = "the source tagger" if isinstance(given, Model) else str(given)
-    return TaggedSource(
-        recalling, model.tokenizer, model.column, model.seen, record, name, treebank
-    )
+    parts_of_model = recalling, model.tokenizer, model.column, model.seen, record
+    return TaggedSource(*parts_of_model, name=name, treebank=treebank)
 
 
 @dataclass(frozen=True, eq=False)

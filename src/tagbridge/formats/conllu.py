@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain
+from operator import add
 
 import numpy as np
 import regex
 
 from tagbridge.formats.textfile import TextFile
-from tagbridge.runtime.arrays import Floats, Ints
+from tagbridge.runtime.arrays import Floats, Ints, offsets_of
 from tagbridge.text.corpus import Corpus, intern
+from tagbridge.text.runs import spell
 from tagbridge.text.segmented import Multiword, Segmented
 from tagbridge.text.tagset import Column, TagSet
 
@@ -17,6 +19,7 @@ FIELDS = 10
 TAG_FIELD: dict[Column, int] = {"upos": 3, "xpos": 4}
 NO_SPACE = "SpaceAfter=No"
 
+_NOTES = [f"Confidence={percent / 100:.2f}" for percent in range(101)]
 _RANGE = regex.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = regex.compile(r"[0-9]+\.[0-9]+")
 _FIRST_ROW = regex.compile(r"(?:1|1-[0-9]+|0\.1)\t.*\t.*\t")
@@ -132,21 +135,22 @@ def whole_sentences(batches: Iterable[list[str]]) -> Iterator[tuple[int, list[st
 
 
 def confidence_notes(confidences: Floats) -> list[str]:
-    notes = np.array([f"Confidence={percent / 100:.2f}" for percent in range(101)], object)
-    chosen: list[str] = notes[np.rint(confidences * 100).astype(np.int64)].tolist()
-    return chosen
+    return list(map(_NOTES.__getitem__, _percents(confidences).tolist()))
+
+
+def _percents(confidences: Floats) -> Ints:
+    return np.rint(confidences * 100).astype(np.int64)
 
 
 def sentence_texts(text: Segmented) -> list[str]:
     """Each sentence as its tokens spell it, which is what `# text` must say."""
     tokens = text.tokens
-    forms = _table(tokens.vocabulary)
-    pieces = np.stack([forms, forms + " "])[text.space_after_token.view(np.int8), tokens.ids]
-    spelt = pieces.tolist()
-    return [
-        "".join(spelt[start:stop]).removesuffix(" ")
-        for start, stop in pairwise(tokens.offsets.tolist())
-    ]
+    spaced = text.space_after_token.copy()
+    spaced[tokens.offsets[1:][tokens.lengths > 0] - 1] = False
+    known = len(tokens.vocabulary)
+    chosen = np.stack([tokens.ids, known + spaced], axis=1, dtype=np.int32)
+    lines = np.insert(chosen.ravel(), 2 * tokens.offsets[1:], known + 2)
+    return spell([*tokens.vocabulary, "", " ", "\n"], lines).split("\n")[:-1]
 
 
 def format_conllu(
@@ -155,33 +159,39 @@ def format_conllu(
     labels: Ints,
     column: Column,
     comments: Sequence[str],
-    notes: Sequence[str] | None = None,
+    confidences: Floats | None = None,
 ) -> str:
     """Rows without trees. `comments` has the lines above each sentence; empty ones are left out."""
     corpus = text.corpus
-    numbers = np.arange(corpus.word_count) - corpus.offsets[corpus.sentence_of]
+    numbers = np.arange(corpus.word_count) - np.repeat(corpus.offsets[:-1], corpus.lengths)
     unspaced = ~text.space_after
     pattern = "\t_\t{}\t_\t_\t_\t_\t_\t" if column == "upos" else "\t_\t_\t{}\t_\t_\t_\t_\t"
-    # Each row is four pieces from small tables, so no string is built per word.
-    pieces = np.empty((corpus.word_count, 4), object)
-    pieces[:, 0] = _table(f"{n + 1}\t" for n in range(corpus.lengths.max(initial=0)))[numbers]
-    pieces[:, 1] = _table(corpus.vocabulary)[corpus.ids]
-    pieces[:, 2] = _table(pattern.format(tag) for tag in (*tags, "_"))[labels]
+    filled = np.flatnonzero(corpus.lengths)
+    # What stands above a word's row goes with its number.
+    firsts = corpus.offsets[filled].tolist()
+    heads = dict(zip(firsts, map(comments.__getitem__, filled.tolist()), strict=True))
     for start, length, form in text.multiwords:
         span = f"{numbers[start] + 1}-{numbers[start] + length}"
         misc = NO_SPACE if unspaced[start + length - 1] else "_"
-        pieces[start, 0] = "\t".join([span, form, *"_" * 7, misc]) + "\n" + pieces[start, 0]
+        heads[start] = heads.get(start, "") + "\t".join([span, form, *"_" * 7, misc]) + "\n"
         unspaced[start : start + length] = False
-    if notes is None:
-        pieces[:, 3] = _table(["_\n", f"{NO_SPACE}\n"])[unspaced.view(np.int8)]
+    openings = [f"{n + 1}\t" for n in range(corpus.lengths.max(initial=0))]
+    headed, plain = list(heads), len(openings)
+    openings += map(add, heads.values(), map(openings.__getitem__, numbers[headed].tolist()))
+    numbers[headed] = np.arange(plain, len(openings))
+    if confidences is None:
+        miscs, ending = ["_", NO_SPACE], 2 * unspaced
     else:
-        pieces[:, 3] = _table(notes) + _table(["\n", f"|{NO_SPACE}\n"])[unspaced.view(np.int8)]
-    filled = corpus.lengths > 0
-    firsts, lasts = corpus.offsets[:-1][filled], corpus.offsets[1:][filled] - 1
-    pieces[firsts, 0] = _table(comments)[filled] + pieces[firsts, 0]
-    pieces[lasts, 3] += "\n"
-    return "".join(pieces.ravel().tolist())
-
-
-def _table(strings: Iterable[str]) -> np.ndarray[tuple[int], np.dtype[np.object_]]:
-    return np.fromiter(strings, object)
+        miscs = [note + more for note in _NOTES for more in ("", f"|{NO_SPACE}")]
+        ending = 4 * _percents(confidences) + 2 * unspaced
+    ending[corpus.offsets[filled + 1] - 1] += 1
+    # Each row is four pieces from small tables, so no string is built per word.
+    tables = (
+        openings,
+        corpus.vocabulary,
+        [pattern.format(tag) for tag in ("_", *tags)],
+        [misc + end for misc in miscs for end in ("\n", "\n\n")],
+    )
+    chosen = np.stack([numbers, corpus.ids, labels + 1, ending], axis=1, dtype=np.int32)
+    chosen += offsets_of(list(map(len, tables)))[:-1].astype(np.int32)
+    return spell(list(chain.from_iterable(tables)), chosen)

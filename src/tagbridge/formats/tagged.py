@@ -51,15 +51,16 @@ class TaggedText:
     def formatted(self, format: OutputFormat = "conllu") -> str:
         if format == "jsonl":
             return format_json_lines(self.text, self.documents, self.word_tags(), self.confidences)
-        notes = None if self.confidences is None else confidence_notes(self.confidences)
+        sure = self.confidences
         if format == "columns":
+            notes = None if sure is None else confidence_notes(sure)
             figures = [[note.partition("=")[2] for note in notes]] if notes else []
             return format_columns(self.text.corpus, self.word_tags(), *figures)
         comments = [
             f"# sent_id = {number}\n# text = {written}\n"
             for number, written in enumerate(sentence_texts(self.text), self.first_number)
         ]
-        return format_conllu(self.text, self.tags, self.labels, self.column, comments, notes)
+        return format_conllu(self.text, self.tags, self.labels, self.column, comments, sure)
 
     def save(self, path: PathLike, format: OutputFormat = "conllu") -> None:
         write_text(path, [self.formatted(format)])

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tagbridge.runtime.jit import inner, kernel
+from tagbridge.runtime.lanes import prefetch
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -42,39 +43,75 @@ def _count_up(starts: Ints, lengths: Ints, found: Ints) -> None:
 
 def numbered(keys: Ints) -> tuple[Ints, Ints]:
     """Number the distinct keys in order of first use, and give those first uses."""
-    ids, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64)
-    count = _number(keys.astype(np.uint64, copy=False), ids, firsts)
-    return ids, firsts[:count].copy()
+    table = Numbering(keys)
+    return table.numbers, table.firsts
+
+
+class Numbering:
+    """A hash table. `numbers` has the number of each key given, and `firsts` each one's first use."""
+
+    def __init__(self, keys: Ints) -> None:
+        self.numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64)
+        self._slots, self._known = _number(_as_hashes(keys), self.numbers, firsts)
+        self.keys = self._known[1:]
+        self.firsts = firsts[: len(self.keys)].copy()
+
+    def find(self, keys: Ints) -> Ints:
+        """One more than each key's number, or zero for a key that was not given."""
+        return _find(_as_hashes(keys.ravel()), self._slots, self._known).reshape(keys.shape)
+
+
+def _as_hashes(keys: Ints) -> Hashes:
+    return np.require(keys, np.uint64, ["C", "W"])
 
 
 @inner
-def _slot(key: np.uint64, slots: Ints, known: Hashes) -> np.uint64:
-    last = np.uint64(len(slots) - 1)
-    slot = ((key ^ (key >> np.uint64(32))) * _GOLDEN >> np.uint64(32)) & last
-    while slots[slot] and known[slots[slot]] != key:
-        slot = (slot + np.uint64(1)) & last
+def _home(key: np.uint64, slots: Ints) -> np.uint64:
+    return ((key ^ (key >> np.uint64(32))) * _GOLDEN >> np.uint64(32)) & np.uint64(len(slots) - 1)
+
+
+@inner
+def _slot(keys: Hashes, place: int, slots: Ints, known: Hashes) -> np.uint64:
+    """Where a key is, or else the empty slot where it belongs. Later keys are fetched meanwhile."""
+    if place + 32 < len(keys):
+        prefetch(slots, _home(keys[place + 32], slots))
+        prefetch(known, slots[_home(keys[place + 16], slots)])
+    slot = _home(keys[place], slots)
+    while slots[slot] and known[slots[slot]] != keys[place]:
+        slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
     return slot
 
 
 @kernel
-def _number(keys: Hashes, ids: Ints, firsts: Ints) -> int:
-    """The hash table grows with the distinct keys, so that it stays in the cache if they are few."""
-    known = np.empty(len(keys) + 1, np.uint64)
+def _number(keys: Hashes, numbers: Ints, firsts: Ints) -> tuple[Ints, Hashes]:
+    """The table grows with the distinct keys, so that it stays in the cache if they are few."""
+    known = np.zeros(1, np.uint64)
     done, count, size = 0, 0, 1 << 12
-    while done < len(keys):
-        slots = np.zeros(size, np.uint32)
-        for number in range(1, count + 1):
-            slots[_slot(known[number], slots, known)] = number
-        while done < len(keys) and 3 * count < size:
-            slot = _slot(keys[done], slots, known)
+    while True:
+        slots, earlier = np.zeros(size, np.uint32), known[: count + 1]
+        known = np.empty(size // 2 + 1, np.uint64)
+        for number in range(count + 1):
+            known[number] = earlier[number]
+            slots[_slot(earlier, number, slots, known)] |= number
+        while done < len(keys) and 2 * count < size:
+            slot = _slot(keys, done, slots, known)
             if not slots[slot]:
                 firsts[count] = done
                 count += 1
                 slots[slot], known[count] = count, keys[done]
-            ids[done] = slots[slot] - 1
+            numbers[done] = slots[slot] - 1
             done += 1
+        if done == len(keys):
+            return slots, known[: count + 1]
         size *= 4
-    return count
+
+
+@kernel
+def _find(keys: Hashes, slots: Ints, known: Hashes) -> Ints:
+    found = np.empty(len(keys), np.int32)
+    for place in range(len(keys)):
+        found[place] = slots[_slot(keys, place, slots, known)]
+    return found
 
 
 def chunks(offsets: Ints, size: int) -> list[tuple[int, int]]:

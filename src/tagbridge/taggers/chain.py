@@ -10,7 +10,17 @@ import numpy as np
 
 from tagbridge.runtime.arrays import Flags, Floats, Ints
 from tagbridge.runtime.jit import inner, kernel
-from tagbridge.runtime.lanes import WIDTH, Lanes, largest, load, maximum, splat, store, total
+from tagbridge.runtime.lanes import (
+    WIDTH,
+    Lanes,
+    largest,
+    load,
+    maximum,
+    prefetch,
+    splat,
+    store,
+    total,
+)
 
 IMPOSSIBLE = np.float32(-1e30)
 # A word whose tags are this nearly right (squared error) is not worth an update.
@@ -252,6 +262,25 @@ def _random(state: np.uint64) -> np.uint64:
     return state ^ (state << np.uint64(17))
 
 
+@inner
+def _fetch_sentence(examples: Examples, sentence: int) -> None:
+    for word in range(examples.offsets[sentence], examples.offsets[sentence + 1]):
+        prefetch(examples.windows, word * examples.windows.shape[1])
+        prefetch(examples.pair_rows, word * examples.pair_rows.shape[1])
+        prefetch(examples.tag_weights, word * examples.tag_weights.shape[1])
+        prefetch(examples.forgetting, word)
+        prefetch(examples.word_weights, word)
+
+
+@inner
+def _fetch_types(examples: Examples, sentence: int) -> None:
+    size = examples.single_rows.shape[1]
+    for word in range(examples.offsets[sentence], examples.offsets[sentence + 1]):
+        kind = examples.windows[word, examples.windows.shape[1] // 2]
+        for column in (0, size // 2, size - 1):
+            prefetch(examples.single_rows, kind * size + column)
+
+
 @kernel
 def train_epoch(
     order: Ints, examples: Examples, model: Parameters, rate: float, dropout: int, noise: np.uint64
@@ -266,10 +295,15 @@ def train_epoch(
         np.zeros((6, longest, width), np.float32),
         np.zeros((3, tags, width), np.float32),
     )
+    updated = np.empty(rows.shape[1] + 1, np.uint32)
+    paces = np.ones((rows.shape[1] + 31) // 32 * 32, np.float32)
     move_gradient, step = move_work[2], np.float32(rate)
-    for sentence in order:
+    for place, sentence in enumerate(order):
         start = examples.offsets[sentence]
         words = examples.offsets[sentence + 1] - start
+        # The order is random, so each sentence is asked for in two steps before its turn.
+        _fetch_sentence(examples, order[min(place + 2, len(order) - 1)])
+        _fetch_types(examples, order[min(place + 1, len(order) - 1)])
         for word in range(words):
             hidden = ~np.uint64(0)
             for _ in range(dropout):
@@ -283,7 +317,11 @@ def train_epoch(
                 else:
                     row = examples.pair_rows[start + word, k - singles]
                 is_hidden = (hidden >> np.uint64(k & 63)) & np.uint64(1) == 1
-                rows[word, k] = row * (1 - (forgotten if examples.names_word[k] else is_hidden))
+                row *= 1 - (forgotten if examples.names_word[k] else is_hidden)
+                rows[word, k] = row
+                prefetch(weights, row * width)
+                prefetch(weights, row * width + width - 1)
+                prefetch(weight_squares, row)
         scores[:words] = 0
         add_rows(weights, rows[:words], scores)
         evidence = examples.tag_weights[start:], examples.word_weights[start:]
@@ -292,10 +330,18 @@ def train_epoch(
             size = _squared(scores, word)
             if size < SETTLED:
                 continue
+            # Hidden features are sorted out first, without a branch; the roots then vectorise.
+            shown = 0
             for k in range(rows.shape[1]):
-                row = rows[word, k]
-                weight_squares[row] += size
-                pace = step / np.sqrt(weight_squares[row]) * np.float32(row > 0)
+                updated[shown] = rows[word, k]
+                shown += rows[word, k] > 0
+            for k in range(shown):
+                weight_squares[updated[k]] += size
+                paces[k] = weight_squares[updated[k]]
+            for k in range(len(paces)):
+                paces[k] = step / np.sqrt(paces[k])
+            for k in range(shown):
+                row, pace = updated[k], paces[k]
                 for column in range(0, width, WIDTH):
                     moved = load(weights, row, column) + load(scores, word, column) * pace
                     store(weights, row, column, moved)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tagbridge.runtime.arrays import Hashes, Ints
+from tagbridge.runtime.arrays import Hashes, Ints, Numbering
 from tagbridge.runtime.jit import inner, kernel
 from tagbridge.taggers.features import Features
 from tagbridge.text.corpus import Corpus
@@ -57,11 +57,11 @@ class KeyTable:
     """A hash table that numbers distinct keys from one, in order of first use."""
 
     def __init__(self, keys: Hashes) -> None:
-        self._slots = np.zeros(1 << (2 * len(keys) + 1).bit_length(), np.int32)
-        self.rows, self.keys = _insert(keys, self._slots)
+        self._numbering = Numbering(np.concatenate([np.zeros(1, np.uint64), keys]))
+        self.rows, self.keys = self._numbering.numbers[1:], self._numbering.keys
 
     def find(self, keys: Hashes) -> Ints:
-        return _find(keys.ravel(), self._slots, self.keys).reshape(keys.shape)
+        return np.maximum(self._numbering.find(keys), 1) - 1
 
 
 @inner
@@ -103,34 +103,3 @@ def _pair_keys(attributes: Hashes, pairs: Ints, windows: Ints) -> Hashes:
             second = attributes[windows[word, pairs[k, 3] + REACH], pairs[k, 2]]
             keys[word, k] = _mixed(_mixed(first, np.uint64(k + 1)), second)
     return keys
-
-
-@inner
-def _slot(key: np.uint64, slots: Ints, known: Hashes) -> int:
-    """Where a key is, or else the empty slot where it belongs."""
-    slot = int(np.int64(key >> np.uint64(1))) & (len(slots) - 1)
-    while slots[slot] and known[slots[slot]] != key:
-        slot = (slot + 1) & (len(slots) - 1)
-    return slot
-
-
-@kernel
-def _insert(keys: Hashes, slots: Ints) -> tuple[Ints, Hashes]:
-    rows, known = np.zeros(len(keys), np.int32), np.zeros(len(keys) + 1, np.uint64)
-    count = 1
-    for index, key in enumerate(keys):
-        if key:
-            slot = _slot(key, slots, known)
-            if not slots[slot]:
-                slots[slot], known[count] = count, key
-                count += 1
-            rows[index] = slots[slot]
-    return rows, known[:count].copy()
-
-
-@kernel
-def _find(keys: Hashes, slots: Ints, known: Hashes) -> Ints:
-    rows = np.empty(len(keys), np.int32)
-    for index, key in enumerate(keys):
-        rows[index] = slots[_slot(key, slots, known)]
-    return rows

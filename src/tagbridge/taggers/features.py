@@ -10,6 +10,7 @@ from tagbridge.runtime.arrays import Hashes, Ints
 from tagbridge.runtime.registry import Registry
 from tagbridge.taggers.attributes import affix_hashes, shape_hashes
 from tagbridge.text.corpus import Corpus
+from tagbridge.text.normalize import respell_all
 from tagbridge.text.word_types import kinds
 
 Template = tuple[int, int]
@@ -79,7 +80,7 @@ class StandardFeatures:
 
     def describe(self, corpus: Corpus) -> tuple[Ints, Hashes]:
         words = corpus.canonical.vocabulary
-        lower = list(map(str.lower, words))
+        lower = respell_all(str.lower, words)
         lengths = np.fromiter(map(len, words), np.uint64, len(words))
         return corpus.canonical.ids, np.column_stack(
             [

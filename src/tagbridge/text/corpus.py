@@ -23,6 +23,12 @@ def intern(strings: Iterable[str]) -> tuple[Ints, list[str]]:
     return ids, list(numbers)
 
 
+def _merged(types: list[str]) -> tuple[Ints, list[str]]:
+    """Like `intern`, and faster where few strings repeat."""
+    ids, firsts = Runs.of(types).numbered()
+    return ids, list(map(types.__getitem__, firsts.tolist()))
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """Sentence `s` is `ids[offsets[s]:offsets[s + 1]]`, and may be empty.
@@ -57,7 +63,7 @@ class Corpus:
     def join(corpora: Sequence["Corpus"]) -> "Corpus":
         if len(corpora) == 1:
             return corpora[0]
-        merged, vocabulary = intern(chain.from_iterable(part.vocabulary for part in corpora))
+        merged, vocabulary = _merged([*chain.from_iterable(part.vocabulary for part in corpora)])
         bases = offsets_of([len(part.vocabulary) for part in corpora])
         ids = [merged[base + part.ids] for base, part in zip(bases, corpora, strict=False)]
         lengths = np.concatenate([part.lengths for part in corpora])
@@ -104,7 +110,7 @@ class Corpus:
         if function not in self._spellings:
             words = respell_all(function, self.vocabulary)
             unchanged = np.arange(len(words), dtype=np.int32), self.vocabulary
-            merged, vocabulary = unchanged if words == self.vocabulary else intern(words)
+            merged, vocabulary = unchanged if words == self.vocabulary else _merged(words)
             self._spellings.setdefault(
                 function, Corpus(merged, offsets_of([len(words)]), vocabulary)
             )

@@ -3,20 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 
-from tagbridge.runtime.arrays import Ints
+from tagbridge.runtime.arrays import Ints, offsets_of
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.normalize import fold, has_letter, respell_all
-from tagbridge.text.plain import all_plain_tokens, plain_tokens
+from tagbridge.text.plain import all_plain_tokens, plain_tokens, simple_tokens
 from tagbridge.text.resemblance import common_endings, folded_uses
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.tokenizer import Tokenizer, joints
 from tagbridge.text.unspaced import has_unspaced, is_unspaced
+from tagbridge.text.word_types import PUNCTUATION, kinds
 
 Parts = tuple[str, ...]
+Chunk = tuple[tuple[str, Parts], ...]
+"""Written tokens with no space between them, each with its words."""
 
 LONGEST_CLITIC = 7
 # In raw text, a clitic must lean on this many different words that also stand alone.
@@ -27,9 +30,13 @@ LONGEST_ABBREVIATION = 4
 def tokenizer_from_treebank(text: Segmented) -> Tokenizer:
     """The tokeniser that best repeats a treebank's own splits."""
     seen: dict[str, Counter[Parts]] = defaultdict(Counter)
-    for chunk, uses in _written_chunks(text).items():
+    whole, chunks = _written_chunks(text)
+    for chunk, uses in chunks.items():
         for form, parts in _splits_to_explain(chunk):
+            if form not in seen and form in whole:
+                seen[form][form,] = whole[form]
             seen[form][parts] += uses
+    totals = whole | {form: ways.total() for form, ways in seen.items()}
     usual = {form: ways.most_common(1)[0][0] for form, ways in seen.items()}
     jointed = {form: parts for form, parts in usual.items() if joints(form)}
     hyphenated = [parts for form, parts in jointed.items() if "-" in form.strip("-")]
@@ -44,7 +51,7 @@ def tokenizer_from_treebank(text: Segmented) -> Tokenizer:
         if (len(parts) > 1 or not form.isalpha())
         and not has_unspaced(form)
         and _by_rule(rules, form) != parts
-        and _is_habit(form, seen)
+        and _is_habit(form, totals)
     }
     unspaced, endings = (
         is_unspaced(text.corpus.vocabulary),
@@ -57,42 +64,46 @@ def _by_rule(rules: Tokenizer, form: str) -> Parts:
     return tuple(word for _, words in rules.split(form) for word in words)
 
 
-def _is_habit(form: str, seen: dict[str, Counter[Parts]]) -> bool:
+def _is_habit(form: str, totals: dict[str, int]) -> bool:
     """False for a typing slip, and for `a.` beside a thousand `a`."""
-    uses, bare = seen[form].total(), form.strip(".'")
-    if bare != form and bare in seen and 4 * uses <= seen[bare].total():
+    uses, bare = totals[form], form.strip(".'")
+    if bare != form and 4 * uses <= totals.get(bare, 0):
         return False
     return has_letter(form) and (uses > 1 or form.endswith(".") or "-" in form)
 
 
-def _written_chunks(text: Segmented) -> Counter[tuple[tuple[str, Parts], ...]]:
-    """The runs of tokens between spaces, each token with its words."""
-    tokens, words = text.tokens.folded, text.corpus.folded
+def _written_chunks(text: Segmented) -> tuple[dict[str, int], Counter[Chunk]]:
+    """Of the runs of tokens between spaces, most are one word amid punctuation and need no rule.
+
+    Gives the uses of their tokens, and the other runs.
+    """
+    tokens, words, first_word = text.tokens.folded, text.corpus.folded, text.token_starts
     ends = text.space_after_token.copy()
     ends[tokens.offsets[1:][tokens.lengths > 0] - 1] = True
-    stops = np.flatnonzero(ends) + 1
-    starts = np.concatenate(([0], stops[:-1]))
-    first_word = text.token_starts
-    alone = first_word[stops] - first_word[starts] == 1
-    counts = np.bincount(tokens.ids[starts[alone]], minlength=len(tokens.vocabulary)).tolist()
-    chunks: Counter[tuple[tuple[str, Parts], ...]] = Counter(
-        {((form, (form,)),): n for form, n in zip(tokens.vocabulary, counts, strict=True) if n}
+    edges = np.concatenate(([0], np.flatnonzero(ends) + 1))
+    is_odd = (simple_tokens(tokens.vocabulary).lengths != 1)[tokens.ids] | (np.diff(first_word) > 1)
+    is_odd[1:] |= (tokens.ids[1:] == tokens.ids[:-1]) & ~ends[:-1]
+    is_word = (kinds(tokens.vocabulary) != PUNCTUATION)[tokens.ids]
+    irregular = np.diff(offsets_of(2 * is_odd + is_word)[edges]) > 1
+    regular = tokens.ids[~np.repeat(irregular, np.diff(edges))]
+    counts = np.bincount(regular, minlength=len(tokens.vocabulary)).tolist()
+    forms, parts, firsts = tokens.words(), words.words(), first_word.tolist()
+    chunks = Counter(
+        tuple((forms[k], tuple(parts[firsts[k] : firsts[k + 1]])) for k in range(start, stop))
+        for start, stop in zip(
+            edges[:-1][irregular].tolist(), edges[1:][irregular].tolist(), strict=True
+        )
     )
-    forms, parts, edges = tokens.words(), words.words(), first_word.tolist()
-    chunks.update(
-        tuple((forms[k], tuple(parts[edges[k] : edges[k + 1]])) for k in range(start, stop))
-        for start, stop in zip(starts[~alone].tolist(), stops[~alone].tolist(), strict=True)
-    )
-    return chunks
+    return {form: n for form, n in zip(tokens.vocabulary, counts, strict=True) if n}, chunks
 
 
-def _splits_to_explain(chunk: Sequence[tuple[str, Parts]]) -> Iterator[tuple[str, Parts]]:
+def _splits_to_explain(chunk: Chunk) -> Iterator[tuple[str, Parts]]:
     """Cut a chunk wherever both the treebank and the plain tokeniser do."""
     plain = plain_tokens("".join(form for form, _ in chunk))
     if len(plain) == 1:
         yield plain[0], tuple(chain.from_iterable(parts for _, parts in chunk))
         return
-    plain_ends = set(np.cumsum([len(token) for token in plain]).tolist())
+    plain_ends = set(accumulate(map(len, plain)))
     end = 0
     piece = ""
     words: list[str] = []

@@ -16,7 +16,9 @@ def split_sentences(lines: Iterable[str], tokenizer: Tokenizer) -> list[str]:
     """The sentences of all lines, with single spaces between words."""
     sentences: list[str] = []
     for line in lines:
-        text = " ".join(line.split())
+        # No white space is printable but the space itself.
+        is_tidy = line.isprintable() and "  " not in line
+        text = line.strip() if is_tidy else " ".join(line.split())
         if not _INNER_STOP.search(text):
             sentences.append(text)
             continue
