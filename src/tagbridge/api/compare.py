@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tagbridge.api.arguments import listed
 from tagbridge.api.experiment import System, read_experiment
@@ -11,7 +12,7 @@ from tagbridge.errors import InputError, UsageError, warn
 from tagbridge.evaluation.comparison import Comparison, Measured, Row
 from tagbridge.formats.output import check_output, write_text
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, TextFile
-from tagbridge.runtime.progress import track
+from tagbridge.runtime.cluster import Outcome, open_workers
 
 
 def compare(
@@ -20,6 +21,8 @@ def compare(
     data: PathLike | None = None,
     cache: PathLike | None = None,
     report: PathLike | None = None,
+    scheduler: str | None = None,
+    workers: int | None = None,
     pretokenized: bool = False,
     encoding: str = DEFAULT_ENCODING,
     threads: int | None = None,
@@ -28,7 +31,8 @@ def compare(
     """Run the systems that a TOML file lists, with its files found from the folder `data`.
 
     Each finished row is kept in the folder `cache`, by default `NAME.rows` beside `NAME.toml`, and
-    is used again while its files and settings stay the same. `report` is a page to write.
+    is used again while its files and settings stay the same. `report` is a page to write. The rows
+    go to the Dask `scheduler` at an address, or to as many local processes as `workers`.
     """
     file = TextFile(experiment)
     general = {"pretokenized": pretokenized, "encoding": encoding, "threads": threads, "seed": seed}
@@ -44,10 +48,19 @@ def compare(
     except OSError as error:
         cause = f"cannot hold finished rows: {error.strerror}; choose a folder with --cache"
         raise InputError(cause, str(folder)) from None
-    rows = {}
-    for system in track("Comparing systems", systems):
-        measured = _kept(system, places[system.name]) or _measure(system, places[system.name], file)
-        rows[system.name] = Row(system.name, system.test, measured, system.published)
+    measured = {system.name: _kept(system, places[system.name]) for system in systems}
+    # Systems that differ only in name are one job.
+    todo = {places[system.name]: system for system in systems if not measured[system.name]}
+    if todo:
+        with open_workers(scheduler, workers, threads) as pool:
+            for system, outcome in pool.run("Comparing systems", _run, list(todo.values())):
+                _keep(system, outcome, places[system.name], file)
+    rows = {
+        each.name: Row(
+            each.name, each.test, measured[each.name] or _read(places[each.name]), each.published
+        )
+        for each in systems
+    }
     comparison = Comparison([_paired(system, rows, file) for system in systems])
     if report:
         from tagbridge.report.scoring import write_comparison
@@ -58,7 +71,7 @@ def compare(
 
 def _kept(system: System, place: Path) -> Measured | None:
     try:
-        measured = Measured.from_plain(json.loads(place.read_bytes()))
+        measured = _read(place)
     except (OSError, ValueError, KeyError, TypeError):  # absent or damaged, so measured again
         return None
     if repeats := measured.scores.overlapping_sentences:
@@ -66,13 +79,20 @@ def _kept(system: System, place: Path) -> Measured | None:
     return measured
 
 
-def _measure(system: System, place: Path, file: TextFile) -> Measured:
+def _read(place: Path) -> Measured:
+    return Measured.from_plain(json.loads(place.read_bytes()))
+
+
+def _run(system: System) -> dict[str, Any]:
+    return run_job(system.job)
+
+
+def _keep(system: System, outcome: Outcome[dict[str, Any]], place: Path, file: TextFile) -> None:
     try:
-        plain = run_job(system.job)
+        plain = outcome.result()
     except UsageError as error:
         raise file.error(f"system {system.name!r}: {error}") from None
     write_text(place, [json.dumps(plain)])
-    return Measured.from_plain(plain)
 
 
 def _paired(system: System, rows: dict[str, Row], file: TextFile) -> Row:

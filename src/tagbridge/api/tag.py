@@ -1,13 +1,14 @@
 """Tag files, a batch of lines at a time."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import get_args
 
-from tagbridge.api.arguments import ModelLike, Paths, as_model, check_choice, listed
+from tagbridge.api.arguments import ModelLike, Paths, as_model, check_choice, identity, listed
 from tagbridge.api.corpora import split_words
+from tagbridge.errors import InputError, UsageError, warn
 from tagbridge.formats.conllu import (
     confidence_notes,
     looks_like_conllu,
@@ -16,21 +17,24 @@ from tagbridge.formats.conllu import (
     whole_sentences,
 )
 from tagbridge.formats.documents import Document, named_like_bible, opens_like_bible
-from tagbridge.formats.output import check_output, write_text
+from tagbridge.formats.output import check_output, make_folder, write_text
 from tagbridge.formats.tagged import OutputFormat, TaggedText
 from tagbridge.formats.textfile import (
     DEFAULT_ENCODING,
     STANDARD_STREAM,
     PathLike,
     TextFile,
+    bare_name,
     format_suffix,
 )
 from tagbridge.model import Model
+from tagbridge.runtime.cluster import Outcome, open_workers
 from tagbridge.runtime.threads import use_threads
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.sentences import split_sentences
 
 VERSES_AT_ONCE = 10_000
+_SUFFIXES = {"conllu": ".conllu", "columns": ".tsv", "jsonl": ".jsonl"}
 
 
 def tag(
@@ -40,6 +44,9 @@ def tag(
     *,
     format: OutputFormat = "conllu",
     probabilities: bool = False,
+    folder: PathLike | None = None,
+    scheduler: str | None = None,
+    workers: int | None = None,
     pretokenized: bool = False,
     encoding: str = DEFAULT_ENCODING,
     threads: int | None = None,
@@ -47,14 +54,57 @@ def tag(
     """Tag running text, a Bible's verses, or CoNLL-U, of which only the tag column changes.
 
     `-` is standard input or output. For text in memory, use the methods of `Model`.
+
+    With a `folder`, each file gets an output of its own there, and one that fails stops no other.
+    The files then may go to the Dask `scheduler` at an address, or to local `workers`.
     """
     check_choice("format", format, get_args(OutputFormat))
     paths: list[PathLike] = listed(files)
+    if folder is None and (scheduler or workers):
+        raise UsageError("--scheduler and --workers go with --folder")
+    if folder is not None and (output != STANDARD_STREAM or STANDARD_STREAM in paths):
+        raise UsageError("--folder takes named files, and goes in place of --output")
     check_output(output, [model, *paths])
-    job = _Tagging(as_model(model), format, probabilities, pretokenized)
-    with use_threads(threads):
-        tagged = (job.file(TextFile(path, encoding)) for path in paths)
-        write_text(output, chain.from_iterable(tagged))
+    job = _Tagging(as_model(model), format, probabilities, pretokenized, encoding)
+    if folder is None:
+        with use_threads(threads):
+            job.write(paths, output)
+        return
+    places = _places(paths, Path(folder), _SUFFIXES[format], model)
+    with open_workers(scheduler, workers, threads) as pool:
+        outcomes = pool.run("Tagging files", _tag_one, places, pool.share(replace, job))
+        failed = sorted(path.name for (path, _), outcome in outcomes if _has_failed(outcome))
+    if failed:
+        raise InputError(f"{len(failed):,} of {len(paths):,} files failed: {', '.join(failed)}")
+
+
+def _places(
+    paths: list[PathLike], folder: Path, suffix: str, model: ModelLike
+) -> list[tuple[Path, Path]]:
+    """Each input with its output, by names that hold in any process."""
+    make_folder(folder)
+    inputs = {identity(each): each for each in [*paths, model]}
+    collections = [path for path in paths if Path(path).is_dir()]
+    places: dict[str, tuple[Path, Path]] = {}
+    for path in map(Path, paths):
+        output = folder / f"{bare_name(path.absolute())}{suffix}"
+        if earlier := places.get(output.name.casefold()):
+            raise InputError(f"would be written to {output}, as {earlier[0]} is", str(path))
+        check_output(output, [inputs.get(identity(output)), *collections])
+        places[output.name.casefold()] = path.absolute(), output.absolute()
+    return list(places.values())
+
+
+def _tag_one(place: tuple[Path, Path], job: "_Tagging") -> None:
+    replace(job).write([place[0]], place[1])
+
+
+def _has_failed(outcome: Outcome[None]) -> bool:
+    try:
+        outcome.result()
+    except InputError as error:
+        warn(str(error))
+    return outcome.error is not None
 
 
 @dataclass
@@ -63,7 +113,12 @@ class _Tagging:
     format: OutputFormat
     probabilities: bool
     pretokenized: bool
+    encoding: str
     sentences_done: int = 0
+
+    def write(self, paths: Iterable[PathLike], output: PathLike) -> None:
+        tagged = (self.file(TextFile(path, self.encoding)) for path in paths)
+        write_text(output, chain.from_iterable(tagged))
 
     def file(self, file: TextFile) -> Iterator[str]:
         if named_like_bible(file):

@@ -1,6 +1,7 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from tagbridge.cli.cluster import NO_CLUSTER, Cluster
 from tagbridge.cli.options import GENERAL, General, Report
 from tagbridge.cli.printing import Cell, show, show_json, table
 
@@ -16,6 +17,7 @@ def compare(
     cache: str | None = None,
     report: Report = None,
     json: bool = False,
+    cluster: Cluster = NO_CLUSTER,
     general: General = GENERAL,
 ) -> None:
     """Train and score several systems on the same data.
@@ -35,7 +37,8 @@ def compare(
     """
     from tagbridge.api.compare import compare as run
 
-    comparison = run(experiment, data=data, cache=cache, report=report, **asdict(general))
+    options = asdict(cluster) | asdict(general)
+    comparison = run(experiment, data=data, cache=cache, report=report, **options)
     if json:
         show_json(comparison.to_json())
         return

@@ -1,4 +1,9 @@
+from typing import Annotated
+
+from cyclopts import Parameter
+
 import tagbridge
+from tagbridge.cli.cluster import NO_CLUSTER, Cluster
 from tagbridge.cli.options import GENERAL, Format, General, Output
 
 
@@ -9,6 +14,8 @@ def tag(
     output: Output = "-",
     format: Format = "conllu",
     probabilities: bool = False,
+    folder: Annotated[str | None, Parameter(metavar="FOLDER")] = None,
+    cluster: Cluster = NO_CLUSTER,
     general: General = GENERAL,
 ) -> None:
     """Tag running text or CoNLL-U.
@@ -25,6 +32,8 @@ def tag(
         The file to write; `-` is standard output.
     probabilities
         Also write the probability of each word's tag.
+    folder
+        Write a file here for each input, in place of one output. Dask needs this.
     """
     tagbridge.tag(
         model,
@@ -32,6 +41,9 @@ def tag(
         output,
         format=format,
         probabilities=probabilities,
+        folder=folder,
+        scheduler=cluster.scheduler,
+        workers=cluster.workers,
         pretokenized=general.pretokenized,
         encoding=general.encoding,
         threads=general.threads,

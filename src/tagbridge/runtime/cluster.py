@@ -4,9 +4,12 @@ import logging
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, TypeVar, cast
+from uuid import uuid4
 
 from tagbridge.errors import InputError, InputWarning, UsageError, warn
 from tagbridge.runtime.progress import track
@@ -59,7 +62,7 @@ class _DaskWorkers(Workers):
 
     def share(self, function: Callable[..., object], *arguments: object) -> object:
         # As a job, it is computed again if the workers that hold it die.
-        future = self._submit(lambda _: function(*arguments), None)
+        future = self._submit(_call, (function, arguments))
         self.client.submit(_without_value, future).result().result()
         return future
 
@@ -69,33 +72,33 @@ class _DaskWorkers(Workers):
         from distributed import KilledWorker, as_completed
 
         waiting = {self._submit(function, item, *shared): item for item in items}
-        finished = as_completed(waiting)
+        finished = as_completed(waiting, loop=self.client.loop)
         for _ in track(label, items):
             future = next(finished)
             try:
                 outcome = future.result()
             except KilledWorker:
                 outcome = Outcome(error=InputError("each worker that took this job died"))
+            except CancelledError:
+                raise InputError("the Dask scheduler stopped before the work was done") from None
             yield waiting.pop(future), outcome
             future.release()
 
     def _submit(self, function: Callable[..., object], item: object, *shared: object) -> Any:
-        # In a closure, Dask does not search the item for keys and tasks of its own.
-        def job(threads: int | None, *values: Outcome[Any]) -> Outcome[Any]:
-            return _on_worker(threads, function, item, *values)
+        # Inside a `partial`, Dask does not search the item for keys and tasks of its own.
+        job = partial(_on_worker, self.threads, function, item)
+        return self.client.submit(job, *shared, key=f"tagbridge-{uuid4().hex}")
 
-        return self.client.submit(job, self.threads, *shared, pure=False)
+
+def _call(job: tuple[Callable[..., object], Sequence[object]]) -> object:
+    return job[0](*job[1])
 
 
 def _attempt(function: Callable[..., Result], item: object, *shared: Any) -> Outcome[Result]:
     try:
         return Outcome(function(item, *(each.value for each in shared)))
     except Exception as error:  # the caller decides whether the other jobs go on
-        return Outcome(error=error.with_traceback(None) if _is_refusal(error) else error)
-
-
-def _is_refusal(error: Exception) -> bool:
-    return isinstance(error, InputError | UsageError)
+        return Outcome(error=error)
 
 
 def _on_worker(threads: int | None, function: Callable[..., Any], *arguments: Any) -> Outcome[Any]:
