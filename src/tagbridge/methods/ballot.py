@@ -9,6 +9,8 @@ from tagbridge.methods.contract import Source, Task
 from tagbridge.projection.universals import Habits, demote_names, promote_possessives
 from tagbridge.projection.votes import add_votes
 from tagbridge.runtime.arrays import Flags, Floats, normalized
+from tagbridge.text.segmented import Treebank
+from tagbridge.text.tagset import UNTAGGED, TagSet
 from tagbridge.text.word_types import LETTERS, SYMBOLS, WordTypes, kinds
 
 # A link's vote is its agreement to this power, so that only sure links count for much.
@@ -24,22 +26,26 @@ class Ballot:
     """A row of `votes` for each word sums to at most one: the strength of what is known of it.
 
     `plausibility` has a factor for each tag of each type. The votes of a `settled` word are final.
+    `genre_bias` is how much commoner each tag is in the treebank than in the source text, as a
+    logarithm: a Bible, for one, has few adjectives.
     """
 
     types: WordTypes
     votes: Floats
     plausibility: Floats
     settled: Flags
+    genre_bias: Floats
 
     @classmethod
     def of(cls, task: Task, types: WordTypes) -> Self:
         """The corpus of `types` starts with the task's target."""
         votes = np.zeros((len(types.ids), len(task.tags)), np.float32)
         weights = source_weights(task.sources)
+        best = int(np.argmax(weights))
         habits = [
             _vote(source, weight, task, types, votes)
             for source, weight in zip(task.sources, weights, strict=True)
-        ][int(np.argmax(weights))]
+        ][best]
         # Each word hears from the sources that translate it, whatever others there are elsewhere.
         heard = np.full(len(votes), 1e-30, np.float32)
         for source, weight in zip(task.sources, weights, strict=True):
@@ -53,7 +59,8 @@ class Ballot:
         plausibility = habits.plausibility(types, task.tags)
         votes *= plausibility[types.ids]
         votes /= np.maximum(votes.sum(axis=1, keepdims=True), 1)
-        return cls(types, votes, plausibility, is_sign)
+        bias = _genre_bias(task.sources[best].treebank, habits, task.tags)
+        return cls(types, votes, plausibility, is_sign, bias)
 
 
 def source_weights(sources: list[Source]) -> Floats:
@@ -71,6 +78,7 @@ def linked_share(source: Source) -> float:
 def _vote(source: Source, weight: float, task: Task, types: WordTypes, votes: Floats) -> Habits:
     links, words = source.links, source.bitext.source.folded
     opinions = source.probabilities(task.tags)
+    habits = Habits.of(words, opinions)
     promote_possessives(opinions, words, task.tags)
     ends = source.target_positions[links.target]
     kind = types.kind[types.ids[ends]]
@@ -78,4 +86,14 @@ def _vote(source: Source, weight: float, task: Task, types: WordTypes, votes: Fl
     alike = (from_word == (kind == LETTERS)) | (kind == SYMBOLS)
     strengths = links.agreement**CERTAINTY * alike * np.float32(weight)
     add_votes(links.source, ends, strengths, opinions, votes)
-    return Habits.of(words, opinions)
+    return habits
+
+
+def _genre_bias(treebank: Treebank | None, habits: Habits, tags: TagSet) -> Floats:
+    if treebank is None:
+        return np.zeros(len(tags), np.float32)
+    counts = np.zeros(len(tags), np.float32)
+    labels = treebank.labels[treebank.labels != UNTAGGED]
+    counts[list(map(tags.index, treebank.tags))] = np.bincount(labels, minlength=len(treebank.tags))
+    bias: Floats = np.log((normalized(counts) + 0.003) / (habits.shares + 0.003))
+    return bias

@@ -1,6 +1,7 @@
 """The default method: sources vote, the votes are reconciled, and a CRF learns the outcome."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -11,22 +12,25 @@ from tagbridge.methods.quality import Quality
 from tagbridge.methods.supervision import informed, second_opinion
 from tagbridge.projection.neighbours import neighbours_opinion
 from tagbridge.projection.translation import kinship, translated
-from tagbridge.runtime.arrays import sum_rows
+from tagbridge.runtime.arrays import Floats, normalized, sum_rows
 from tagbridge.runtime.threads import both, serial_algebra
+from tagbridge.taggers.adjusting import biased, bound, tempered, with_new_marks
 from tagbridge.taggers.cluster_features import ClusterFeatures
 from tagbridge.taggers.crf import CrfTagger, Training
 from tagbridge.text.contexts import Contexts
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.evidence import Evidence
-from tagbridge.text.word_types import WordTypes
+from tagbridge.text.word_types import PUNCTUATION, WordTypes, kinds
 
 # A source lends its treebank if this share of its linked words look like their translations.
 RELATED = 0.3
 # The tagger reads a text often enough to see this many words, within `EPOCHS`.
 WORDS_TO_SEE = 600_000
 EPOCHS = (2, 10)
+# Beside tagged sentences, which are read several times over, all else weighs this much.
 BESIDE_GOLD = 0.3
 GOLD_REPEATS = 5
+GENRE_CORRECTION = 1.5
 
 
 def induce(task: Task) -> Induced:
@@ -36,8 +40,11 @@ def induce(task: Task) -> Induced:
             lambda: Contexts.of(task.untagged), lambda: Ballot.of(task, WordTypes.of(text))
         )
         projected = _reconciled(task, informed(ballot, task), contexts)
-    quality = Quality.of(task, ballot)
-    tagger = trained(task, projected, contexts)
+    tagger, quality = both(
+        lambda: trained(task, projected, contexts), lambda: Quality.of(task, ballot)
+    )
+    bias = GENRE_CORRECTION * ballot.genre_bias * (task.gold is None)
+    tagger = tempered(biased(tagger, bias), quality.sharpness)
     return Induced(tagger, projected, quality.findings())
 
 
@@ -46,9 +53,9 @@ def _reconciled(task: Task, ballot: Ballot, contexts: Contexts) -> Evidence:
     type_votes = sum_rows(types.ids, ballot.votes, len(types))
     factors = neighbours_opinion(types, type_votes, contexts) * (ballot.plausibility > 0)
     beliefs = consensus(ballot, factors)[: task.target.word_count]
-    beliefs += 1e-6
     if task.gold is not None:
-        beliefs = second_opinion(task, beliefs)
+        beliefs = second_opinion(task.gold, task, beliefs)
+    beliefs += 1e-6
     return Evidence(task.target, task.tags, beliefs, np.ones(len(beliefs), np.float32))
 
 
@@ -62,7 +69,17 @@ def trained(task: Task, evidence: Evidence, contexts: Contexts) -> CrfTagger:
         parts = [replace(part, word_weights=part.word_weights * BESIDE_GOLD) for part in parts]
         parts += [task.gold] * GOLD_REPEATS
     training = Training(epochs=epochs, dropout=1)
-    return CrfTagger.fit(Evidence.join(parts), task.seed, features, training).bound(task.dictionary)
+    whole = Evidence.join(parts)
+    tagger = CrfTagger.fit(whole, task.seed, features, training)
+    return bound(with_new_marks(tagger, *_marks(whole)), task.dictionary)
+
+
+def _marks(evidence: Evidence) -> tuple[list[str], Floats]:
+    """The punctuation marks of a text, and the share of each tag among them."""
+    text = evidence.corpus.folded
+    is_mark = (kinds(text.vocabulary) == PUNCTUATION) & (text.counts > 0)
+    tags = normalized(evidence.tag_weights[is_mark[text.ids]]).sum(axis=0)
+    return list(compress(text.vocabulary, is_mark)), normalized(tags + 1e-3)
 
 
 def _borrowed(task: Task) -> list[Evidence]:

@@ -1,19 +1,22 @@
 """How good an induced tagger is likely to be, judged without any tagged target text."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
-from tagbridge.methods.ballot import Ballot
+from tagbridge.methods.ballot import Ballot, linked_share
 from tagbridge.methods.contract import Task
 from tagbridge.runtime.arrays import normalized, sum_rows
 
-# A straight line through the accuracies of the dev sets; `benchmarks.trust` tests it.
-INTERCEPT, PER_COVERAGE, PER_AGREEMENT, PER_CONSISTENCY = 0.0, 0.0, 0.0, 1.0
+# On the dev sets accuracy lay this far above consistency, and no other measure added to that.
+OFFSET = 4
 MARGIN = 8
+FEWEST_WORDS = 10_000
 SCANT_COVERAGE = 0.8
-LOOSE_AGREEMENT = 0.3
+# Projected tags agree with each other more than with the truth, so a tagger is too sure of them.
+SHARPNESS_BY_ACCURACY = {65: 0.28, 80: 0.4, 90: 0.55}
+SHARPNESS_IF_REVIEWED = 0.5
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,14 @@ class Quality:
     coverage: float
     agreement: float
     consistency: float
+    words: int
     is_reviewed: bool
 
     @classmethod
     def of(cls, task: Task, ballot: Ballot) -> Self:
+        if len(task.sources) > 1:  # a mean of votes is softer than any one, but no worse
+            closest = max(task.sources, key=linked_share)
+            ballot = Ballot.of(replace(task, sources=[closest]), ballot.types)
         target, types = task.target.folded, ballot.types
         words = np.flatnonzero(~ballot.settled[: target.word_count])
         by_type = sum_rows(types.ids, ballot.votes, len(types))
@@ -44,30 +51,37 @@ class Quality:
             1 - float((target.counts == 1).sum()) / target.word_count,
             float(strength.sum()) / max(len(sample), 1),
             float(foretold),
+            target.word_count,
             task.gold is not None or bool(task.dictionary.words),
         )
 
     @property
     def accuracy(self) -> float:
         """In per cent, before any answers or tagged sentences are counted."""
-        slopes = PER_COVERAGE, PER_AGREEMENT, PER_CONSISTENCY
-        line = INTERCEPT + np.dot(slopes, (self.coverage, self.agreement, self.consistency))
-        return float(np.clip(100 * line, 20, 92))
+        return min(100 * self.consistency + OFFSET, 92)
+
+    @property
+    def sharpness(self) -> float:
+        """The factor on a tagger's scores that makes its confidence match its accuracy."""
+        accuracies, factors = zip(*SHARPNESS_BY_ACCURACY.items(), strict=True)
+        found = float(np.interp(round(self.accuracy), accuracies, factors))
+        return max(found, SHARPNESS_IF_REVIEWED * self.is_reviewed)
 
     @property
     def next_step(self) -> str:
-        if self.coverage < SCANT_COVERAGE:
+        if self.coverage < SCANT_COVERAGE or self.words < FEWEST_WORDS:
             return "Many words of new text will be unknown: add parallel text, or --text."
         if not self.is_reviewed:
             return "Have a speaker check the 100 words that `tagbridge review` lists."
         return "Tag 50 sentences by correcting `tagbridge tag`, and pass them as --gold."
 
     def findings(self) -> dict[str, Any]:
-        shares = {name: round(value, 3) for name, value in asdict(self).items()}
-        del shares["is_reviewed"]
-        accuracy = round(self.accuracy)
-        before = " before your answers, which add to it" if self.is_reviewed else ""
-        summary = f"Estimated accuracy{before}: {accuracy}%, give or take {MARGIN}."
-        texts = {"summary": summary, "next_step": self.next_step}
-        quality = shares | {"accuracy": accuracy, "margin": MARGIN} | texts
+        measures = ("coverage", "agreement", "consistency")
+        shares: dict[str, Any] = {name: round(getattr(self, name), 3) for name in measures}
+        summary = "There is too little parallel text to estimate accuracy."
+        if self.words >= FEWEST_WORDS:
+            shares |= {"accuracy": round(self.accuracy), "margin": MARGIN}
+            before = " before your answers, which add to it" if self.is_reviewed else ""
+            summary = f"Estimated accuracy{before}: {self.accuracy:.0f}%, give or take {MARGIN}."
+        quality = shares | {"summary": summary, "next_step": self.next_step}
         return {"quality": quality, "messages": [summary, f"Next: {self.next_step}"]}

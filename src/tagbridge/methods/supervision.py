@@ -7,17 +7,20 @@ import numpy as np
 from tagbridge.methods.ballot import Ballot
 from tagbridge.methods.contract import Task
 from tagbridge.runtime.arrays import Floats, Ints, normalized, sum_rows
+from tagbridge.taggers.adjusting import bound
 from tagbridge.taggers.crf import CrfTagger, Training
+from tagbridge.text.evidence import Evidence
 
 # How many known types it takes to overrule the belief that a projected tag is right.
 TRUST_IN_PROJECTION = 10.0
 # What projection counts for, in tagged uses, where a type is in the tagged sentences.
 PROJECTED_USES = 0.5
-LEAST_SAY = 0.5
-BANDS = (30,)
-PROJECTED_POWER = 1
-GOLD_POWER = 1.0
-SPREAD = 0.3
+# The strength of the vote of a word that the speaker knows, even if it has no link.
+LEAST_SAY = 0.75
+# How far each tag of an answer is likely regardless of the votes.
+SPREAD = 0.5
+# Conventions for common words say little about rare ones.
+COMMON_USES = 30
 
 
 def informed(ballot: Ballot, task: Task) -> Ballot:
@@ -35,9 +38,7 @@ def informed(ballot: Ballot, task: Task) -> Ballot:
     projected = normalized(sum_rows(types.ids, ballot.votes, len(types)))
 
     known = normalized(np.where(is_answered[:, None], answers, seen)).astype(np.float32)
-    expected = _converted(
-        projected, known, np.digitize(types.uses, BANDS) * 2 + types.is_common_word
-    )
+    expected = _converted(projected, known, (types.uses >= COMMON_USES) * 2 + types.is_common_word)
     wanted = normalized(seen + PROJECTED_USES * expected)
     wanted[is_answered] = normalized((wanted[is_answered] + SPREAD) * answers[is_answered])
 
@@ -56,11 +57,11 @@ def informed(ballot: Ballot, task: Task) -> Ballot:
     )
 
 
-def second_opinion(task: Task, beliefs: Floats) -> Floats:
+def second_opinion(gold: Evidence, task: Task, beliefs: Floats) -> Floats:
     """Beliefs weighed with those of a tagger that knows the tagged sentences and nothing else."""
-    gold = replace(task.gold, tags=task.tags, tag_weights=task.gold.weights_over(task.tags))
-    tagger = CrfTagger.fit(gold, task.seed, training=Training(epochs=10, dropout=1))
-    return normalized((beliefs + 0.01) ** PROJECTED_POWER * tagger.probabilities(task.target) ** GOLD_POWER)
+    widened = replace(gold, tags=task.tags, tag_weights=gold.weights_over(task.tags))
+    tagger = CrfTagger.fit(widened, task.seed, training=Training(epochs=10, dropout=1))
+    return normalized((beliefs + 0.01) * bound(tagger, task.dictionary).probabilities(task.target))
 
 
 def _converted(projected: Floats, known: Floats, bands: Ints) -> Floats:

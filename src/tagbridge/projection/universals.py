@@ -21,9 +21,10 @@ POSSESSIVE_SHIFT = 0.7
 
 @dataclass(frozen=True, eq=False)
 class Habits:
-    """How a source language uses its tags: which are open classes, and what each of the `KINDS`
-    of word and each word without letters takes."""
+    """How a source language uses its tags: how often, which are open classes, and what each of
+    the `KINDS` of word and each word without letters takes."""
 
+    shares: Floats
     is_open: Flags
     by_kind: Floats
     by_sign: dict[str, Floats]
@@ -39,6 +40,7 @@ class Habits:
         # A kind that the source lacks is taken to be like its other words without letters.
         by_kind[LETTERS + 1 :] += normalized(by_kind[LETTERS + 1 :].sum(axis=0)) * 1e-3
         return cls(
+            normalized(by_type.sum(axis=0)),
             novelty > OPEN_NOVELTY * usual,
             normalized(by_kind),
             {text.vocabulary[sign]: normalized(by_type[sign]) for sign in signs},

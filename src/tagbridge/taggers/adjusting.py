@@ -1,0 +1,57 @@
+"""Changes to a trained CRF, for what is known of its tags but cannot be learned from its text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tagbridge.runtime.arrays import Floats
+from tagbridge.taggers.crf import CrfTagger
+from tagbridge.taggers.feature_index import Described, KeyTable
+from tagbridge.taggers.features import STANDARD_COLUMNS, Template
+from tagbridge.text.corpus import Corpus
+from tagbridge.text.dictionary import Dictionary
+
+# More than all other features together could make up for.
+FORBIDDEN = -1000
+
+_WORD, _KIND = (0, 0), (STANDARD_COLUMNS - 1, 0)
+
+
+def bound(tagger: CrfTagger, dictionary: Dictionary) -> CrfTagger:
+    """The words of the dictionary get none but their own tags."""
+    return _shifted(tagger, _WORD, dictionary.words, FORBIDDEN * ~dictionary.allowed(tagger.tags))
+
+
+def with_new_marks(tagger: CrfTagger, known_marks: Sequence[str], chances: Floats) -> CrfTagger:
+    """Punctuation that training never met leans to the tags with the best `chances`."""
+    scores = np.log(chances + 1e-4).round()
+    leaning = _shifted(tagger, _KIND, ["."], scores[None])
+    return _shifted(leaning, _WORD, known_marks, -scores)
+
+
+def biased(tagger: CrfTagger, scores: Floats) -> CrfTagger:
+    """Each tag gains its score wherever it follows another."""
+    padding = tagger.transitions.shape[1] - len(scores)
+    return replace(tagger, transitions=tagger.transitions + np.pad(scores, (0, padding)))
+
+
+def tempered(tagger: CrfTagger, sharpness: float) -> CrfTagger:
+    """The same tags, given with less confidence if `sharpness` is below one."""
+    weights, transitions = tagger.weights * sharpness, tagger.transitions * sharpness
+    return replace(tagger, weights=weights, transitions=transitions)
+
+
+def _shifted(
+    tagger: CrfTagger, template: Template, words: Sequence[str], scores: Floats
+) -> CrfTagger:
+    """Add scores to the weights of one feature of each word."""
+    if not words:
+        return tagger
+    text = Described.of(Corpus.from_sentences([words]), tagger.features)
+    keys = text.single_keys()[text.ids, tagger.features.singles.index(template)]
+    table = KeyTable(np.concatenate([tagger.keys, keys]))
+    weights = np.pad(tagger.weights, ((0, len(table.keys) - len(tagger.keys)), (0, 0)))
+    weights[table.find(keys)] += scores
+    weights[0] = 0
+    return replace(tagger, keys=table.keys, weights=weights)
