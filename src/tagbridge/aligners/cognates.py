@@ -69,5 +69,7 @@ def _likeness(
         for pair in range(first_pair[word], first_pair[word + 1]):
             other_low, other_high = target[pair_target[pair], 0], target[pair_target[pair], 1]
             shared = _ones(low & other_low) + _ones(high & other_high)
+            # One shared pair is chance. Between common words, as `the` and `e`, it would stick.
+            shared *= shared > 1
             both = size + _ones(other_low) + _ones(other_high)
             likeness[pair] = np.uint8(np.float32(2 * IDENTICAL * shared) / np.float32(both))
