@@ -73,4 +73,4 @@ def test_a_bad_download_is_not_kept(cli, mirror, tmp_path, place, fault):
 
 def test_no_network(cli, mirror):
     mirror.stop()
-    assert "cannot be reached; check the network" in cli("analyze", "ud:en_ewt").error
+    assert "cannot be reached; check the network" in last_line(cli("analyze", "ud:en_ewt"))

@@ -1,5 +1,6 @@
 """Download files, and keep them in the user's cache."""
 
+import logging
 import os
 from collections.abc import Callable
 from difflib import get_close_matches
@@ -37,6 +38,7 @@ def download(place: str) -> bytes:
 
     mirror = os.environ.get("TAGBRIDGE_MIRROR", "").rstrip("/")
     url = f"{mirror}/{place}" if mirror else f"https://{place}"
+    logging.getLogger(__name__).info("Downloading https://%s", place)
     content = bytearray()
     try:
         with requests.get(url, timeout=TIMEOUT_SECONDS, stream=True) as response:
