@@ -1,0 +1,54 @@
+"""A tagger that reads the vectors of a pretrained encoder. It needs PyTorch to run."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+
+from tagbridge.formats.modelfile import State
+from tagbridge.formats.pretrained import XLM_R, encoder_state, read_encoder, stored_encoder
+from tagbridge.runtime.arrays import Floats, Ints
+from tagbridge.taggers.encoder_head import Head, train_head
+from tagbridge.text.corpus import Corpus
+from tagbridge.text.evidence import Evidence
+from tagbridge.text.tagset import TagSet
+
+if TYPE_CHECKING:
+    from tagbridge.text.encoder import Encoder
+
+
+@dataclass(frozen=True, eq=False)
+class EncoderTagger:
+    name: ClassVar[str] = "encoder"
+
+    tags: TagSet
+    encoder: "Encoder"
+    head: Head
+
+    @classmethod
+    def fit(
+        cls, evidence: Evidence, seed: int, encoder: "Encoder | None" = None, fine_tune: bool = False
+    ) -> Self:
+        encoder = encoder or read_encoder(XLM_R)
+        head = train_head(encoder.encode(evidence.corpus), evidence, seed)
+        if fine_tune:
+            from tagbridge.taggers.encoder_tuning import fine_tuned
+
+            encoder, head = fine_tuned(encoder, head, evidence, seed)
+        return cls(evidence.tags, encoder, head)
+
+    def predict(self, corpus: Corpus) -> Ints:
+        labels: Ints = self.probabilities(corpus).argmax(axis=1)
+        return labels
+
+    def probabilities(self, corpus: Corpus) -> Floats:
+        return self.encoder.encode(corpus, self.head.probabilities)
+
+    def state(self) -> State:
+        state = encoder_state(self.encoder)
+        return State(state.values | {"tags": list(self.tags)}, state.arrays | self.head._asdict())
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        head = Head(*(state.arrays[name] for name in Head._fields))
+        return cls(tuple(state.values["tags"]), stored_encoder(state), head)
