@@ -15,6 +15,9 @@ RATE = 2e-3
 DECAY = 0.05
 EPOCHS = 4
 FEWEST_STEPS = 400
+RIDGE = 0.15
+# Turns the regression's estimates into scores whose softmax is about as sure as it is right.
+SHARPNESS = 8.0
 # A product's rounding can depend on its shape, so every block has the same.
 BLOCK = 256
 
@@ -64,6 +67,28 @@ def loss(scores: Any, tag_weights: Floats, word_weights: Floats) -> Any:
     """The cross-entropy with the evidence, as a tensor."""
     wanted = normalized(tag_weights) * word_weights[:, None]
     return -(scores.log_softmax(dim=1) * scores.new_tensor(wanted)).sum() / len(wanted)
+
+
+def linear_head(vectors: Floats, evidence: Evidence) -> Head:
+    """Ridge regression. It fits its own language less well than `train_head`, and others better."""
+    tags, weights = len(evidence.tags), evidence.word_weights
+    wanted = normalized(evidence.tag_weights)
+    some = vectors[:: len(vectors) // 4096 + 1].astype(np.float32)
+    mean, scale = some.mean(axis=0), 1 / (some.std(axis=0) + 1e-3)
+    usual = np.average(wanted, axis=0, weights=weights)
+    squares = np.eye(len(mean)) * RIDGE * weights.sum()
+    products = np.zeros((len(mean), tags))
+    with serial_algebra():
+        for start in range(0, len(vectors), 4096):
+            words = slice(start, start + 4096)
+            roots = np.sqrt(weights[words, None])
+            inputs = (vectors[words] - mean) * scale * roots
+            squares += inputs.T @ inputs
+            products += inputs.T @ ((wanted[words] - usual) * roots)
+        slopes = np.linalg.solve(squares, products)
+    # The hidden layer cuts off at zero what the regression takes for less than impossible.
+    layers = slopes, usual, SHARPNESS * np.eye(tags), np.zeros(tags)
+    return Head(mean, scale, *(layer.astype(np.float32) for layer in layers))
 
 
 def train_head(vectors: Floats, evidence: Evidence, seed: int) -> Head:
