@@ -3,7 +3,7 @@
 The two-way softmax is that of Dou and Neubig (2021), and LaBSE the choice of Wang et al. (2022).
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -15,7 +15,7 @@ from tagbridge.aligners.lexicon import LinkCounts, PairScorer
 from tagbridge.aligners.links import Links
 from tagbridge.formats.modelfile import State
 from tagbridge.formats.pretrained import LABSE, encoder_state, read_encoder, stored_encoder
-from tagbridge.runtime.arrays import Floats, Ints, chunks, normalized, offsets_of, ranges
+from tagbridge.runtime.arrays import Floats, Ints, chunks, offsets_of, ranges
 from tagbridge.runtime.progress import track
 from tagbridge.runtime.threads import serial_algebra
 
@@ -24,12 +24,9 @@ if TYPE_CHECKING:
 
 WORDS_PER_CHUNK = 1 << 14
 # What cosines are multiplied by before the softmax.
-SHARPNESS_ALONE = 30.0
-SHARPNESS_AS_PRIOR = 20.0
+SHARPNESS_ALONE, SHARPNESS_AS_PRIOR, SHARPNESS_BESIDE = 17.0, 12.0, 7.0
 # The power of the HMM's own scores beside the prior.
-LEXICON_POWER = 0.5
-MUTUAL = 0.0
-SCALE = 1.0
+LEXICON_POWER = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +43,7 @@ class SimilarityAligner:
         return cls(encoder or read_encoder(LABSE))
 
     def align(self, bitext: Bitext) -> Links:
-        source, target = _cell_words(bitext)
-        forward, reverse = _softmaxes(bitext, cosines(self.encoder, bitext), SHARPNESS_ALONE).T
-        return Links(bitext, source, target, forward, reverse).keep(forward + reverse > THRESHOLD)
+        return _links(bitext, _softmaxes(bitext, cosines(self.encoder, bitext), SHARPNESS_ALONE))
 
     def state(self) -> State:
         return encoder_state(self.encoder)
@@ -73,13 +68,19 @@ class GuidedAligner:
         return cls(encoder or read_encoder(LABSE), HmmAligner.fit(bitext))
 
     def align(self, bitext: Bitext) -> Links:
-        prior = _softmaxes(bitext, cosines(self.encoder, bitext), SHARPNESS_AS_PRIOR)
+        likeness = cosines(self.encoder, bitext)
+        prior = _softmaxes(bitext, likeness, SHARPNESS_AS_PRIOR)
         # Scaled to a mean of one, the prior changes nothing where the encoder has no opinion.
         sentence = np.repeat(np.arange(len(bitext)), np.diff(bitext.cells.offsets))
         prior *= np.column_stack([bitext.source.lengths, bitext.target.lengths])[sentence]
-        prior = prior ** (1 - MUTUAL) * prior[:, ::-1] ** MUTUAL * SCALE
         guided = _GuidedHmm(**vars(self.hmm), scorer=_CellScorer(bitext, self.hmm, prior))
-        return replace(guided.align(_OwnPairs(bitext.source, bitext.target)), bitext=bitext)
+        found = guided.align(_OwnPairs(bitext.source, bitext.target))
+        # The HMM is too sure of one link for each word; a soft softmax brings back the others.
+        chances = _softmaxes(bitext, likeness, SHARPNESS_BESIDE)
+        pair, (row, column) = bitext.source.sentence_of[found.source], found.within_sentences()
+        cells = bitext.cells.offsets[pair] + row * bitext.target.lengths[pair] + column
+        chances[cells] += np.column_stack([found.forward, found.reverse])
+        return _links(bitext, chances / 2)
 
     def state(self) -> State:
         return encoder_state(self.encoder).with_part("hmm", self.hmm)
@@ -96,14 +97,17 @@ def cosines(encoder: "Encoder", bitext: Bitext) -> Floats:
     sizes = (bitext.source.lengths + bitext.target.lengths)[pairs]
     for first, end in track("Encoding text", chunks(offsets_of(sizes), 2 * WORDS_PER_CHUNK)):
         sides = [side.select(pairs[first:end]) for side in (bitext.source, bitext.target)]
-        source, target = (np.split(_unit(encoder.encode(s)), s.offsets[1:-1]) for s in sides)
+        source, target = (map(_unit, np.split(encoder.encode(s), s.offsets[1:-1])) for s in sides)
         with serial_algebra():
-            found += [(ours @ theirs.T).ravel() for ours, theirs in zip(source, target, strict=True)]
+            found += [
+                (ours @ theirs.T).ravel() for ours, theirs in zip(source, target, strict=True)
+            ]
     return np.concatenate(found)
 
 
 def _unit(vectors: Floats) -> Floats:
-    rows = vectors.astype(np.float32)
+    """Less the sentence's mean, which tells more of its language than of any word."""
+    rows = vectors - vectors.mean(axis=0, dtype=np.float32)
     rows /= np.linalg.norm(rows, axis=1, keepdims=True) + np.float32(1e-9)
     return rows
 
@@ -122,6 +126,11 @@ def _softmaxes(bitext: Bitext, cosines: Floats, sharpness: float) -> Floats:
     source, target = _cell_words(bitext)
     shares = [weights / np.bincount(words, weights)[words] for words in (target, source)]
     return np.column_stack(shares).astype(np.float32)
+
+
+def _links(bitext: Bitext, chances: Floats) -> Links:
+    forward, reverse = chances.T
+    return Links(bitext, *_cell_words(bitext), forward, reverse).keep(forward + reverse > THRESHOLD)
 
 
 class _OwnPairs(Bitext):

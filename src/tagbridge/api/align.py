@@ -1,5 +1,7 @@
 """Align the words of parallel text."""
 
+from typing import Any
+
 import numpy as np
 
 from tagbridge.aligners.contract import ALIGNERS, Aligner
@@ -12,6 +14,7 @@ from tagbridge.api.checking import aligned, leave_out_mismatches, lengths_agree,
 from tagbridge.api.corpora import Pairing, split_words
 from tagbridge.api.reading import read_corpora
 from tagbridge.errors import UsageError
+from tagbridge.formats.pretrained import read_encoder
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike
 from tagbridge.runtime.arrays import Flags, Ints, offsets_of
 from tagbridge.runtime.threads import use_threads
@@ -27,6 +30,7 @@ def align(
     sides: str | None = None,
     unchecked: bool = False,
     aligner: str = "hmm",
+    encoder: str | None = None,
     model: AlignerModel | PathLike | None = None,
     symmetrize: str | None = None,
     number_tokens: bool = False,
@@ -38,11 +42,14 @@ def align(
 
     Links count the words between spaces, as the files show them, from zero. With `number_tokens`
     they count the tokens of `Alignment.words()`, in which punctuation stands apart. Pairs that are
-    out of step are not learned from, and get no links.
+    out of step are not learned from, and get no links. The aligners "encoder" and
+    "encoder-alone" read the vectors of `encoder`, a Hugging Face name or a folder.
     """
     kind = ALIGNERS[aligner]
     if symmetrize is not None:
         check_choice("symmetrization", symmetrize, list(SYMMETRIZATIONS))
+    if encoder and (model or not aligner.startswith("encoder")):
+        raise UsageError("--encoder goes only with --aligner encoder or encoder-alone, not --model")
     if not isinstance(model, AlignerModel | None):
         model = AlignerModel.load(model)
     if parallel and (source or target):
@@ -56,7 +63,9 @@ def align(
     )
     corpus = Pairing(text, ours.corpus, theirs.corpus, keep_copies=True)
     with use_threads(threads):
-        trained, links = _linked(corpus, kind, model.aligner if model else None, not unchecked)
+        options = {"encoder": read_encoder(encoder)} if encoder else {}
+        saved = model.aligner if model else None
+        trained, links = _linked(corpus, kind, options, saved, not unchecked)
     corpus.report()
     links = links.keep(corpus.used[links.bitext.source.sentence_of[links.source]])
     chosen = links.keep(SYMMETRIZATIONS[symmetrize or trained.symmetrization](links))
@@ -70,7 +79,11 @@ def align(
 
 
 def _linked(
-    corpus: Pairing, kind: type[Aligner], saved: Aligner | None, check: bool
+    corpus: Pairing,
+    kind: type[Aligner],
+    options: dict[str, Any],
+    saved: Aligner | None,
+    check: bool,
 ) -> tuple[Aligner, Links]:
     """An aligner, and its links for every pair."""
     everything, usable = corpus.bitext(np.arange(len(corpus))), corpus.used
@@ -84,7 +97,7 @@ def _linked(
             return trained, links
     elif check and not lengths_agree(corpus):
         leave_out_mismatches(corpus, aligned([corpus]))
-    trained = kind.fit(everything if (corpus.used == usable).all() else corpus.bitext())
+    trained = kind.fit(everything if (corpus.used == usable).all() else corpus.bitext(), **options)
     return trained, trained.align(everything)
 
 

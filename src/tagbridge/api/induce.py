@@ -15,7 +15,9 @@ from tagbridge.runtime.threads import both, use_threads
 from tagbridge.text.segmented import Segmented
 
 # Options that only one method can use.
-_METHOD_OF = {"tagger": "huck", "vectors": "huck", "dictionary": "default", "gold": "default"}
+_METHOD_OF = {"tagger": "huck", "vectors": "huck"} | dict.fromkeys(
+    ("dictionary", "gold", "encoder"), "default"
+)
 
 
 def run_method(inputs: Inputs) -> tuple[Prepared, Induced]:
@@ -23,11 +25,19 @@ def run_method(inputs: Inputs) -> tuple[Prepared, Induced]:
     for option, owner in _METHOD_OF.items():
         if getattr(inputs, option) and inputs.method != owner:
             raise UsageError(f"--{option} goes only with --method {owner}")
+    if inputs.keep_encoder and not inputs.encoder:
+        raise UsageError("--keep-encoder goes only with --encoder")
     with use_threads(inputs.threads):
         # Read first, so that a slip in a sheet stops the run at once.
         told = Told.read(inputs)
         prepared = told.added_to(prepare(with_relays(inputs, _model)))
         task = replace(prepared.task, tagger=inputs.tagger, vectors=inputs.vectors)
+        if inputs.encoder:
+            from tagbridge.formats.pretrained import read_encoder
+            from tagbridge.methods import distillation
+
+            encoder = read_encoder(inputs.encoder)
+            return prepared, distillation.induce(task, encoder, inputs.keep_encoder)
         return prepared, method(task)
 
 
@@ -43,7 +53,9 @@ def model_of(inputs: Inputs, prepared: Prepared, induced: Induced) -> Model:
             lambda: Seen.of(Segmented.join([prepared.target, *prepared.gold])),
             lambda: glossary_of(prepared.task, induced),
         )
-    return Model(induced.tagger, prepared.tokenizer, prepared.column, seen, record, glossary)
+    # The glossary is the CRF's in any case: a kept encoder would take minutes over the text.
+    tagger = getattr(induced, "kept", None) or induced.tagger
+    return Model(tagger, prepared.tokenizer, prepared.column, seen, record, glossary)
 
 
 def _model(inputs: Inputs) -> Model:

@@ -17,6 +17,8 @@ class Inputs:
     text in languages with no treebank, which are tagged first and then vote too. `parallel` files
     hold both languages, and `sides` chooses their columns or languages, as in "1,3" or "en,fr".
     `unchecked` learns from the pairs as they stand, without the check of each corpus.
+    `encoder` names a pretrained encoder or its folder; with it, `text` can stand in for parallel
+    text. `keep_encoder` makes the encoder itself the tagger.
     """
 
     treebank: ModelLike | Sequence[ModelLike]

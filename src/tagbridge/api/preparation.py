@@ -1,7 +1,7 @@
 """Read the inputs of `induce`, tag the source sides and align them: all that methods share."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from tagbridge.api.checking import aligned, check_language, checked
 from tagbridge.api.corpora import Pairing, split_words
 from tagbridge.api.inputs import Inputs
 from tagbridge.api.reading import read_corpora
-from tagbridge.errors import UsageError
+from tagbridge.errors import InputError, UsageError
 from tagbridge.formats.documents import Document
 from tagbridge.formats.modelfile import is_model_file
 from tagbridge.formats.parallel import ParallelText
@@ -76,6 +76,8 @@ class _Language:
 
 
 def prepare(inputs: Inputs) -> Prepared:
+    if inputs.encoder and not (inputs.source or inputs.target or inputs.parallel or inputs.sides):
+        return _unpaired(inputs)
     corpora = _read_corpora(inputs)
     languages = {given: _Language.read(given, inputs) for given in corpora}
     everything = [parallel for group in corpora.values() for parallel in group]
@@ -98,6 +100,34 @@ def prepare(inputs: Inputs) -> Prepared:
     task = Task(target.corpus, sources, _running_text(texts, tokenizer, inputs), inputs.seed)
     column = next(iter(languages.values())).column
     return Prepared(task, documents, target, tokenizer, column, files)
+
+
+def _unpaired(inputs: Inputs) -> Prepared:
+    """With an encoder and no parallel text, the untagged text is the target."""
+    from tagbridge.methods.encoder_sources import UnpairedTask
+
+    if not inputs.treebank or not inputs.text:
+        raise UsageError("--encoder needs a --treebank, and --text or parallel text")
+    given = {identity(each): each for each in listed(inputs.treebank)}
+    languages = [_Language.read(each, inputs) for each in given.values()]
+    treebanks = tuple(each.knowledge for each in languages if isinstance(each.knowledge, Treebank))
+    if len(treebanks) < len(languages):
+        raise UsageError("with no parallel text, --treebank must be tagged text, not a tagger")
+    texts = [Document.read(TextFile(path, inputs.encoding)) for path in listed(inputs.text)]
+    tokenizer = tokenizer_from_text([line for each in texts for line in each.lines])
+    documents = [replace(each, lines=_sentences(each, tokenizer, inputs)) for each in texts]
+    parts = [split_words(each.lines, tokenizer, inputs.pretokenized) for each in documents]
+    for document, part in zip(documents, parts, strict=True):
+        if not part.corpus.word_count:
+            raise InputError("has no words", document.name)
+    target = Segmented.join(parts)
+    files = {
+        "treebanks": [language.record for language in languages],
+        "corpora": [],
+        "text": [text.record for text in texts],
+    }
+    task = UnpairedTask(target.corpus, [], seed=inputs.seed, treebanks=treebanks)
+    return Prepared(task, documents, target, tokenizer, inputs.column, files)
 
 
 def _read_corpora(inputs: Inputs) -> dict[ModelLike, list[ParallelText]]:
@@ -153,6 +183,9 @@ def _source(
 def _running_text(texts: list[Document], tokenizer: Tokenizer, inputs: Inputs) -> Corpus | None:
     if not texts:
         return None
-    lines = [line for text in texts for line in text.lines]
-    sentences = lines if inputs.pretokenized else split_sentences(lines, tokenizer)
+    sentences = [line for text in texts for line in _sentences(text, tokenizer, inputs)]
     return split_words(sentences, tokenizer, inputs.pretokenized).corpus
+
+
+def _sentences(text: Document, tokenizer: Tokenizer, inputs: Inputs) -> list[str]:
+    return text.lines if inputs.pretokenized else split_sentences(text.lines, tokenizer)

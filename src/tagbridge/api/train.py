@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from tagbridge.api.arguments import Paths, check_choice, listed
 from tagbridge.api.corpora import split_words
 from tagbridge.errors import InputError, UsageError
 from tagbridge.formats.parallel import Document
+from tagbridge.formats.pretrained import XLM_R, read_encoder
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, TextFile
 from tagbridge.formats.treebank import read_treebank
 from tagbridge.methods.learning import MIXES, READ_VECTORS, learner, mixed, self_trained
@@ -31,6 +33,8 @@ def train(
     tagger: str = "crf",
     text: Paths = (),
     vectors: PathLike | None = None,
+    encoder: str | None = None,
+    fine_tune: bool = False,
     stems: str | None = None,
     self_train: Paths = (),
     related: Paths = (),
@@ -47,12 +51,15 @@ def train(
     `related` holds tagged text of another language, which is mixed in or, with no `treebank`, is
     all there is to learn from. `stems` and `related_stems` name the two languages, to tag stems in
     place of words. Untagged `text` trains a BLSTM's vectors unless `vectors` are given, and
-    `self_train` is untagged text that a first tagger labels for a second.
+    `self_train` is untagged text that a first tagger labels for a second. The tagger "encoder" reads
+    the vectors of `encoder`, a Hugging Face name or a folder, which `fine_tune` also trains.
     """
     check_choice("tagger", tagger, list(TAGGERS))
     check_choice("mix", mix, MIXES)
     if not treebank and not related:
         raise UsageError("give at least one file of tagged text")
+    if (encoder or fine_tune) and tagger != "encoder":
+        raise UsageError("--encoder and --fine-tune go only with --tagger encoder")
     if bool(related_stems) != bool(stems and related):
         raise UsageError("with --related, give both --stems and --related-stems, or neither")
     if text and (tagger not in READ_VECTORS or vectors) and (not stems or has_snowball(stems)):
@@ -81,6 +88,8 @@ def train(
         words = [_words(untagged, stemmer), *(each.corpus for each in languages)] if text else []
         vector_text = Corpus.join(words) if words else None
         learn = learner(tagger, seed, vector_text, vectors, stemmer.stem if stemmer else str)
+        if tagger == "encoder":
+            learn = partial(learn, encoder=read_encoder(encoder or XLM_R), fine_tune=fine_tune)  # type: ignore[call-arg]
         trained = (
             self_trained(learn, evidence, _words(to_label, stemmer))
             if to_label
@@ -94,6 +103,11 @@ def train(
     settings: dict[str, object] = {"seed": seed, "pretokenized": pretokenized}
     settings |= {"mix": mix} if own and other else {}
     settings |= {"stems": stems, "related_stems": related_stems} if stems else {}
+    settings |= (
+        {"encoder": Path(encoder or XLM_R).name, "fine_tune": fine_tune}
+        if tagger == "encoder"
+        else {}
+    )
     record = {"method": "supervised", "settings": settings, "files": described}
     seen = Seen.of(Segmented.join([*(each.text for each in (*own, *other)), *to_label]))
     trained = StemmedTagger(stemmer, trained) if stemmer else trained

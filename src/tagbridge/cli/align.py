@@ -12,6 +12,7 @@ def align(
     unchecked: bool = False,
     output: Output | None = None,
     aligner: str = "hmm",
+    encoder: str | None = None,
     symmetrize: str | None = None,
     probabilities: bool = False,
     tokens: str | None = None,
@@ -42,7 +43,10 @@ def align(
     output
         The file to write, in place of standard output.
     aligner
-        The kind of aligner.
+        The kind of aligner: hmm, fast-align, ibm3, encoder (the HMM, guided by a pretrained
+        encoder) or encoder-alone.
+    encoder
+        For those two, a Hugging Face name or a folder, in place of LaBSE.
     symmetrize
         How to join the two directions: posterior, forward, reverse, intersection, union or
         grow-diag-final-and. By default, what suits the aligner.
@@ -71,6 +75,7 @@ def align(
         sides=sides,
         unchecked=unchecked,
         aligner=aligner,
+        encoder=encoder,
         model=model,
         symmetrize=symmetrize,
         number_tokens=tokens is not None,

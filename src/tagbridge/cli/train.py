@@ -11,6 +11,8 @@ def train(
     tagger: str = "crf",
     text: Files = (),
     vectors: str | None = None,
+    encoder: str | None = None,
+    fine_tune: bool = False,
     stems: str | None = None,
     self_train: Files = (),
     related: Files = (),
@@ -30,11 +32,15 @@ def train(
     output
         The model file to write.
     tagger
-        The kind of tagger: crf, frequency, hmm, blstm, or ensemble (a CRF and a BLSTM).
+        The kind of tagger: crf, frequency, hmm, blstm, ensemble (a CRF and a BLSTM), or encoder.
     text
         Untagged text, on which a BLSTM's word vectors are trained and stems are learned.
     vectors
         Word vectors for a BLSTM, in fastText's or word2vec's text format.
+    encoder
+        With --tagger encoder, a Hugging Face name or a folder, in place of XLM-R.
+    fine_tune
+        With --tagger encoder, train the encoder's own layers too. Slow without a GPU.
     stems
         Tag stems in place of words. Name the language in English, or say `learned`.
     self_train
@@ -54,6 +60,8 @@ def train(
         tagger=tagger,
         text=text,
         vectors=vectors,
+        encoder=encoder,
+        fine_tune=fine_tune,
         stems=stems,
         self_train=self_train,
         related=related,

@@ -7,9 +7,10 @@ import numpy as np
 
 from tagbridge.formats.modelfile import State
 from tagbridge.formats.pretrained import XLM_R, encoder_state, read_encoder, stored_encoder
-from tagbridge.runtime.arrays import Floats, Ints
+from tagbridge.runtime.arrays import Floats, Ints, normalized
 from tagbridge.taggers.encoder_head import Head, train_head
 from tagbridge.text.corpus import Corpus
+from tagbridge.text.dictionary import EMPTY_DICTIONARY, Dictionary
 from tagbridge.text.evidence import Evidence
 from tagbridge.text.tagset import TagSet
 
@@ -19,15 +20,22 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class EncoderTagger:
+    """The words of `dictionary` get none but their own tags."""
+
     name: ClassVar[str] = "encoder"
 
     tags: TagSet
     encoder: "Encoder"
     head: Head
+    dictionary: Dictionary = EMPTY_DICTIONARY
 
     @classmethod
     def fit(
-        cls, evidence: Evidence, seed: int, encoder: "Encoder | None" = None, fine_tune: bool = False
+        cls,
+        evidence: Evidence,
+        seed: int,
+        encoder: "Encoder | None" = None,
+        fine_tune: bool = False,
     ) -> Self:
         encoder = encoder or read_encoder(XLM_R)
         head = train_head(encoder.encode(evidence.corpus), evidence, seed)
@@ -42,13 +50,20 @@ class EncoderTagger:
         return labels
 
     def probabilities(self, corpus: Corpus) -> Floats:
-        return self.encoder.encode(corpus, self.head.probabilities)
+        found = self.encoder.encode(corpus, self.head.probabilities)
+        allowed = self.dictionary.allowed(self.tags, corpus.folded.vocabulary)[corpus.folded.ids]
+        bound = allowed.any(axis=1)
+        found[bound] = normalized((found[bound] + 1e-9) * allowed[bound])
+        return found
 
     def state(self) -> State:
         state = encoder_state(self.encoder)
-        return State(state.values | {"tags": list(self.tags)}, state.arrays | self.head._asdict())
+        entries = {word: sorted(tags) for word, tags in self.dictionary.entries.items()}
+        values = {"tags": list(self.tags), "dictionary": entries}
+        return State(state.values | values, state.arrays | self.head._asdict())
 
     @classmethod
     def from_state(cls, state: State) -> Self:
         head = Head(*(state.arrays[name] for name in Head._fields))
-        return cls(tuple(state.values["tags"]), stored_encoder(state), head)
+        entries = {word: frozenset(tags) for word, tags in state.values["dictionary"].items()}
+        return cls(tuple(state.values["tags"]), stored_encoder(state), head, Dictionary(entries))

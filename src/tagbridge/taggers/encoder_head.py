@@ -34,7 +34,9 @@ class Head(NamedTuple):
 
     def scores(self, vectors: Any, mask: Any = 1) -> Any:
         inputs = (vectors - self.mean) * self.scale * mask
-        return (inputs @ self.hidden + self.hidden_bias).clip(min=0) @ self.output + self.output_bias
+        return (inputs @ self.hidden + self.hidden_bias).clip(
+            min=0
+        ) @ self.output + self.output_bias
 
     def probabilities(self, vectors: Floats) -> Floats:
         scores = np.empty((len(vectors), len(self.output_bias)), np.float32)
@@ -112,7 +114,9 @@ def train_head(vectors: Floats, evidence: Evidence, seed: int) -> Head:
     steps = max(EPOCHS * len(words) // BATCH, FEWEST_STEPS)
     epochs = -(-steps * BATCH // len(words))
     order = np.concatenate([random.permutation(words) for _ in range(epochs)])
-    masks = torch.from_numpy(random.random((8 * BATCH, width), np.float32) > DROPOUT) / (1 - DROPOUT)
+    masks = torch.from_numpy(random.random((8 * BATCH, width), np.float32) > DROPOUT) / (
+        1 - DROPOUT
+    )
     optimizer = torch.optim.AdamW(head.layers, RATE, weight_decay=DECAY, fused=True)
     with one_thread():
         for step in range(steps):
