@@ -9,6 +9,7 @@ from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
 from tagbridge.methods.contract import METHODS
 from tagbridge.taggers.contract import TAGGERS
 from tagbridge.text.corpus import Corpus
+from tests.tiny_encoder import tiny_encoder
 
 SENTENCES = [["The", "dog", "sleeps", "."], [], ["Zebras", "glorp", "7", "\U0001f600"], ["a"] * 300]
 
@@ -18,7 +19,12 @@ def saved_bytes(model, path):
     return path.read_bytes()
 
 
+def encoder_for(name):
+    return {"encoder": tiny_encoder()} if name.startswith("encoder") else {}
+
+
 VARIANTS = {name: {"tagger": name} for name in TAGGERS} | {
+    "encoder, fine-tuned": {"tagger": "encoder", "fine_tune": True},
     "stems": {"stems": "english"},
     "stem vectors": {"tagger": "blstm", "stems": "learned", "text": SOURCE},
 }
@@ -26,8 +32,8 @@ VARIANTS = {name: {"tagger": name} for name in TAGGERS} | {
 
 @pytest.mark.parametrize("name", VARIANTS)
 def test_tagger(name, tmp_path):
-    model = tagbridge.train(TREEBANK, **VARIANTS[name], threads=1)
-    other = tagbridge.train(TREEBANK, **VARIANTS[name], threads=3)
+    model = tagbridge.train(TREEBANK, **VARIANTS[name], **encoder_for(name), threads=1)
+    other = tagbridge.train(TREEBANK, **VARIANTS[name], **encoder_for(name), threads=3)
     assert saved_bytes(model, tmp_path / "a") == saved_bytes(other, tmp_path / "b")
     loaded = tagbridge.load(tmp_path / "a")
     together = model.tag_sents(SENTENCES)
@@ -45,10 +51,11 @@ def test_tagger(name, tmp_path):
 
 @pytest.mark.parametrize("name", list(ALIGNERS))
 def test_aligner(name, tmp_path, write):
-    first = tagbridge.align(SOURCE, TARGET, aligner=name, threads=1)
-    second = tagbridge.align(SOURCE, TARGET, aligner=name, threads=3)
+    first = tagbridge.align(SOURCE, TARGET, aligner=name, **encoder_for(name), threads=1)
+    second = tagbridge.align(SOURCE, TARGET, aligner=name, **encoder_for(name), threads=3)
     assert saved_bytes(first.model, tmp_path / "a") == saved_bytes(second.model, tmp_path / "b")
-    assert {(0, 0), (1, 1), (4, 4)} <= set(first.links()[1])
+    knows_words = name != "encoder-alone"  # a random encoder does not, and this one learns nothing
+    assert {(0, 0), (1, 1), (4, 4)} <= set(first.links()[1]) or not knows_words
     assert all(0 < chance < 1.001 for pair in first.probabilities() for chance in pair)
     # Other pairs, in another order and beside unknown words, change nothing.
     source, target = (
@@ -58,7 +65,7 @@ def test_aligner(name, tmp_path, write):
     again = tagbridge.align(source, target, model=tmp_path / "a")
     assert again.links()[:0:-1] == first.links()[:9]
     assert again.probabilities()[:0:-1] == first.probabilities()[:9]
-    assert (3, 3) in again.links()[0]
+    assert (3, 3) in again.links()[0] or not knows_words
 
 
 @pytest.mark.parametrize("name", list(METHODS))

@@ -24,7 +24,7 @@ from tagbridge.taggers.encoder_head import linear_head, train_head
 from tagbridge.text.contexts import Contexts
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.evidence import Evidence
-from tagbridge.text.sampling import sample
+from tagbridge.text.sampling import distinct, sample
 from tagbridge.text.word_types import LETTERS, WordTypes
 
 if TYPE_CHECKING:
@@ -110,8 +110,9 @@ def _reading(task: Task) -> tuple[Corpus, Ints]:
     if task.text is None:
         return task.target, read
     more = task.text.select(sample(task.text, TEXT_WORDS))
-    added = len(task.target) + np.arange(len(more))
-    return Corpus.join([task.target, more]), np.concatenate([read, added])
+    text = Corpus.join([task.target, more])
+    read = np.concatenate([read, np.arange(len(task.target), len(text))])
+    return text, read[distinct(text.select(read))[0]]
 
 
 def _encoder_beliefs(

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Self
 
-import numpy as np
-
 from tagbridge.formats.modelfile import State
 from tagbridge.formats.pretrained import XLM_R, encoder_state, read_encoder, stored_encoder
 from tagbridge.runtime.arrays import Floats, Ints, normalized

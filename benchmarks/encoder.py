@@ -1,0 +1,103 @@
+"""The default method, the encoder alone and the two combined, on each task of some suites.
+
+With `--alignment`, the error rates of the HMM and the two encoder aligners on XL-WA instead.
+For time and memory, use `benchmarks.suites SUITE --encoder`.
+"""
+
+import argparse
+import tempfile
+import warnings
+from dataclasses import replace
+from pathlib import Path
+from statistics import mean
+
+import numpy as np
+
+import tagbridge
+from benchmarks.alignment import LANGUAGES, write_task
+from benchmarks.data import Task, suite
+from tagbridge.aligners.similarity import GuidedAligner, SimilarityAligner
+from tagbridge.api.inputs import Inputs
+from tagbridge.api.preparation import prepare
+from tagbridge.formats.pretrained import LABSE, XLM_R, read_encoder
+from tagbridge.formats.textfile import TextFile
+from tagbridge.formats.treebank import read_treebank
+from tagbridge.methods import default, distillation
+from tagbridge.runtime.threads import use_threads
+from tagbridge.text.evidence import Evidence
+from tagbridge.text.sampling import sample
+
+COLUMNS = ("default", "alone", "combined", "agreement", "confidence", "trust")
+
+
+def accuracy(tagger, gold: Evidence) -> float:
+    found = np.array(tagger.tags)[tagger.predict(gold.corpus)]
+    right = found == np.array(gold.tags)[gold.tag_weights.argmax(axis=1)]
+    return 100 * np.average(right, weights=gold.word_weights)
+
+
+def tagging(task: Task, path: Path, encoder, words: int | None) -> list[float]:
+    gold = read_treebank(TextFile(path), "upos").evidence()
+    prepared = prepare(Inputs(**task.inputs())).task
+    distilled = distillation.induce(prepared, encoder)
+    found = distilled.findings["encoder"]
+    plain = default.induce(prepared) if found["trust"] else distilled
+    return [
+        accuracy(plain.tagger, gold),
+        accuracy(distilled.teacher, gold.select(sample(gold.corpus, words)) if words else gold),
+        accuracy(distilled.tagger, gold),
+        *(100 * found[name] for name in COLUMNS[3:]),
+    ]
+
+
+def alignment(language: str, split: str, encoder) -> list[float]:
+    """A pair's links depend on that pair alone, so only those with gold links are encoded."""
+    with tempfile.TemporaryDirectory() as folder:
+        *texts, gold = write_task(language, split, Path(folder))
+        model = tagbridge.align(*texts, pretokenized=True).model
+        for path in texts:
+            lines = TextFile(path).lines[: len(TextFile(gold).lines)]
+            path.write_text("\n".join([*lines, ""]), encoding="utf-8")
+        aligners = model.aligner, SimilarityAligner(encoder), GuidedAligner(encoder, model.aligner)
+        return [
+            tagbridge.align(*texts, model=replace(model, aligner=aligner), pretokenized=True)
+            .score(gold)
+            .error_rate
+            for aligner in aligners
+        ]
+
+
+def print_table(title: str, columns, rows) -> None:
+    print(f"{title:10}", *(f"{name:>10}" for name in columns))
+    printed = []
+    for name, row in rows:
+        printed.append(row)
+        print(f"{name:10}", *(f"{figure:10.2f}" for figure in row), flush=True)
+    print(f"{'mean':10}", *(f"{mean(column):10.2f}" for column in zip(*printed, strict=True)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="*")
+    parser.add_argument("--alignment", action="store_true")
+    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--words", type=int, help="score the encoder alone on a sample this large")
+    parser.add_argument("--threads", type=int)
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore", tagbridge.InputWarning)
+    encoder, split = read_encoder(LABSE if arguments.alignment else XLM_R), arguments.split
+    with use_threads(arguments.threads):
+        if arguments.alignment:
+            rows = ((language, alignment(language, split, encoder)) for language in LANGUAGES)
+            print_table("xl-wa", ("hmm", "alone", "encoder"), rows)
+        for name in arguments.suites:
+            rows = (
+                (task.target, tagging(task, getattr(task, split), encoder, arguments.words))
+                for task in suite(name)
+                if getattr(task, split)
+            )
+            print_table(name, COLUMNS, rows)
+
+
+if __name__ == "__main__":
+    main()
