@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import starmap
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -19,8 +19,17 @@ from tagbridge.runtime.progress import track
 from tagbridge.runtime.threads import ordered_map
 from tagbridge.text.corpus import Corpus
 
-# Rounds of Model 1 and of the HMM. From `AMPLE_WORDS` a side, fewer give links as good.
-ROUNDS, FEWER_ROUNDS = (2, 3), (1, 2)
+
+class Schedule(NamedTuple):
+    """Rounds of Model 1 and of the HMM, and the links in a block that make a pair worth keeping."""
+
+    plain: int
+    jumping: int
+    least_count: float
+
+
+# From `AMPLE_WORDS` a side, less work gives links as good.
+THOROUGH, BRISK = Schedule(2, 3, 1e-4), Schedule(1, 2, 3e-3)
 AMPLE_WORDS = 500_000
 BACKOFF = 20.0
 UNLINKED = 0.05
@@ -90,9 +99,9 @@ class HmmAligner:
             _Habits.of(bitext.source), _Habits.of(bitext.target), LinkCounts.none(), tables
         )
         words = (bitext.source.word_count + bitext.target.word_count) / 2
-        plain, jumping = ROUNDS if words < AMPLE_WORDS else FEWER_ROUNDS
+        plain, jumping, least_count = THOROUGH if words < AMPLE_WORDS else BRISK
         for use_jumps in track("Aligning words", [False] * plain + [True] * jumping):
-            aligner = aligner._improved(bitext, use_jumps)
+            aligner = aligner._improved(bitext, use_jumps, least_count)
         return aligner
 
     def align(self, bitext: Bitext) -> Links:
@@ -137,7 +146,7 @@ class HmmAligner:
                 ordered_map(lambda part, given=given: expect(*part, *given), cells.chunks()),
             )
 
-    def _improved(self, bitext: Bitext, use_jumps: bool) -> Self:
+    def _improved(self, bitext: Bitext, use_jumps: bool, least_count: float) -> Self:
         """One round of expectation and maximisation."""
         taken = np.zeros(self.jumps.shape)
 
@@ -145,7 +154,7 @@ class HmmAligner:
             for places, posteriors, jumps in found:
                 tally(places, posteriors, block.sums)
                 taken[:] += jumps
-            return LinkCounts.of(block.cells, block.sums)
+            return LinkCounts.of(block.cells, block.sums, least_count)
 
         round = Round(use_jumps, use_jumps, THRESHOLD, LEAST_AGREEMENT)
         counts = LinkCounts.total(starmap(counted, self._expect(bitext, round)))

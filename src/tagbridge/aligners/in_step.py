@@ -35,7 +35,12 @@ def agreement(links: Links) -> Floats:
     """The share of each pair's rarer words whose link the rest of the corpus confirms.
 
     An aligner links the words of any two sentences, but only in translations do the links recur.
+    A large corpus is judged a block at a time, since its parts may differ in subject or language.
     """
+    return np.concatenate([_agreement(links.part(*block)) for block in links.bitext.blocks()])
+
+
+def _agreement(links: Links) -> Floats:
     bitext = links.bitext
     source, target = _Stems.of(bitext.source), _Stems.of(bitext.target)
     given = (links.source, links.target, links.forward, links.reverse, source, target)
@@ -61,7 +66,7 @@ class _Stems(NamedTuple):
 
     @classmethod
     def of(cls, corpus: Corpus) -> "_Stems":
-        words = corpus.folded
+        words = corpus.folded.compacted()
         stems = Runs.of(words.vocabulary).sliced(slice(STEM_LETTERS))
         stem = stems.numbered()[0]
         uses = np.bincount(stem, words.counts)[stem]

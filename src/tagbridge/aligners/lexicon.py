@@ -21,7 +21,6 @@ from tagbridge.text.corpus import Corpus, intern
 from tagbridge.text.runs import Runs
 
 LEVELS = (slice(-3, None), slice(3), slice(5), slice(None))
-LEAST_COUNT = 1e-4
 
 _DICE = np.arange(IDENTICAL + 1) / IDENTICAL
 _COGNATE_BOOST = np.exp(12 * (np.clip(_DICE, 0.25, 0.85) - 0.25)).astype(np.float32)
@@ -84,9 +83,9 @@ class LinkCounts(NamedTuple):
         return cls(*np.zeros((2, 0), np.int32), *np.zeros((2, 0), np.float32))
 
     @classmethod
-    def of(cls, cells: Cells, sums: Floats) -> "LinkCounts":
-        """From each pair's sum of links and of their squares, which are set back to zero."""
-        return cls(*_collect(cells.first_pair, cells.pair_target, sums))
+    def of(cls, cells: Cells, sums: Floats, least: float) -> "LinkCounts":
+        """From each pair's sum of links, if over `least`, and of their squares. Both are reset."""
+        return cls(*_collect(cells.first_pair, cells.pair_target, sums, np.float32(least)))
 
     @classmethod
     def total(cls, parts: Iterable["LinkCounts"]) -> "LinkCounts":
@@ -244,9 +243,9 @@ def _refine(
 
 @kernel
 def _collect(
-    first_pair: Ints, pair_target: Ints, sums: Floats
+    first_pair: Ints, pair_target: Ints, sums: Floats, least: np.float32
 ) -> tuple[Ints, Ints, Floats, Floats]:
-    least, size = np.float32(LEAST_COUNT), 1
+    size = 1
     for pair in range(np.uint64(len(pair_target))):
         size += sums[pair, 0] > least
     source, target = np.empty(size, np.int32), np.empty(size, np.int32)

@@ -53,6 +53,18 @@ class Links:
         sentence = source.sentence_of[self.source]
         return self.source - source.offsets[sentence], self.target - target.offsets[sentence]
 
+    def part(self, first: int, end: int) -> "Links":
+        """The links of a run of sentence pairs, as a bitext of its own."""
+        source, target = self.bitext.source, self.bitext.target
+        rows = slice(self.offsets[first], self.offsets[end])
+        return Links(
+            Bitext(source.part(first, end), target.part(first, end)),
+            self.source[rows] - int(source.offsets[first]),
+            self.target[rows] - int(target.offsets[first]),
+            self.forward[rows],
+            self.reverse[rows],
+        )
+
     def within(self, pairs: Flags) -> "Links":
         """Only the links of some sentence pairs."""
         return self if pairs.all() else self.keep(np.repeat(pairs, np.diff(self.offsets)))

@@ -71,7 +71,9 @@ class Tokenizer:
         simple = simple_tokens(chunks)
         folded = respell_all(fold, simple.vocabulary)
         has_habit = np.fromiter(map(self._habit_words.__contains__, folded), np.bool_, len(folded))
-        irregular = (simple.lengths == 0) | self.unspaced
+        if self.unspaced:
+            has_habit |= np.fromiter(map(has_unspaced, simple.vocabulary), np.bool_, len(folded))
+        irregular = simple.lengths == 0
         irregular[simple.sentence_of[has_habit[simple.ids]]] = True
         others = np.flatnonzero(irregular)
         split = self._split_unspaced if self.unspaced else self.split
