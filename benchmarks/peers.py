@@ -1,4 +1,4 @@
-"""Other tools, driven as their users would. Each job is a process: `python -m benchmarks.peers JOB`.
+"""Other tools, driven as their users would, a process a job: `python -m benchmarks.peers JOB`.
 
 Nothing here imports tagbridge, so no peer pays for its start-up.
 """
@@ -79,21 +79,16 @@ def fast_align(source, target, forward, reverse):
                 print(*map("{}-{}".format, *ends), file=stream)
 
 
-def train_udpipe(treebank, model, options=UDPIPE_TAGS_ONLY):
+def train_udpipe(treebank, model):
     from ufal import udpipe
 
     reader, sentences = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
     reader.setText(_text(treebank))
     while reader.nextSentence(sentence := udpipe.Sentence()):
         sentences.append(sentence)
-    held_out = udpipe.Sentences()
-    trained = udpipe.Trainer.train("morphodita_parsito", sentences, held_out, "none", options, "none")
+    method, held_out = "morphodita_parsito", udpipe.Sentences()
+    trained = udpipe.Trainer.train(method, sentences, held_out, "none", UDPIPE_TAGS_ONLY, "none")
     Path(model).write_bytes(trained)
-
-
-def train_udpipe_full(treebank, model):
-    """Its default tagger, which also learns lemmas and morphology."""
-    train_udpipe(treebank, model, "")
 
 
 def tag_udpipe(model, text, output):
@@ -103,9 +98,6 @@ def tag_udpipe(model, text, output):
     reader = "conllu" if ".conllu" in Path(text).suffixes else "generic_tokenizer"
     pipeline = udpipe.Pipeline(loaded, reader, udpipe.Pipeline.DEFAULT, "none", "conllu")
     Path(output).write_text(pipeline.process(_text(text)), encoding="utf-8")
-
-
-tag_udpipe_full = tag_udpipe
 
 
 def _features(words):

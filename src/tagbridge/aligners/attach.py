@@ -73,7 +73,7 @@ def _attach(
     chances: tuple[Floats, Floats],
     sides: tuple[tuple[Ints, Ints, Roles], tuple[Ints, Ints, Roles]],
 ) -> tuple[Ints, Floats]:
-    """All pairs hold the source's figure first; `chances[side]` sums to one for that side's words."""
+    """Each tuple has the source first. `chances[side]` sums to one for each word of that side."""
     source, target = sides[0][0], sides[1][0]
     words = source[end] - source[first] + target[end] - target[first]
     room = offsets[end] - offsets[first] + words

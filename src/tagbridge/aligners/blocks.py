@@ -18,7 +18,7 @@ KEPT_BYTES = 1 << 30
 
 
 class Block(NamedTuple):
-    """`words` has each side's offsets and folded types, which start at the given words of the whole.
+    """`words` has each side's offsets and folded types, from the given words of the whole.
 
     `scores` and `sums` are room for two figures a pair, shared by all blocks. `sums` is left zero.
     """

@@ -142,7 +142,7 @@ def diagonal_posteriors(
 
 
 class Side(NamedTuple):
-    """Sentence offsets and word types; for each type, its weight of no link and its jump context."""
+    """Sentence offsets and word types; for each type, its weight of no link and jump context."""
 
     offsets: Ints
     types: Ints

@@ -43,6 +43,8 @@ class Verse(NamedTuple):
     @classmethod
     def numbered(cls, book: str, chapter: int, number: str, text: str = "") -> "Verse | None":
         """From a number as it is written: `3`, `3a`, `3-4`, or in any script's digits."""
+        if number.isdecimal() and len(number) <= 3:
+            return cls(book, chapter, int(number), int(number), "", text)
         match = _NUMBER.fullmatch(number)
         if not match:
             return None

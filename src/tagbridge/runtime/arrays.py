@@ -48,7 +48,7 @@ def numbered(keys: Ints) -> tuple[Ints, Ints]:
 
 
 class Numbering:
-    """A hash table. `numbers` has the number of each key given, and `firsts` each one's first use."""
+    """A hash table. `numbers` has each key's number, and `firsts` each number's first use."""
 
     def __init__(self, keys: Ints) -> None:
         self.numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64)

@@ -1,4 +1,4 @@
-"""Runs of characters as arrays, so that a text is cut and rebuilt without a string for each word."""
+"""Runs of characters as arrays, to cut and rebuild a text without a string for each word."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
