@@ -1,7 +1,7 @@
 """Read the inputs of `induce`, tag the source sides and align them: all that methods share."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -115,7 +115,7 @@ def _unpaired(inputs: Inputs) -> Prepared:
         raise UsageError("with no parallel text, --treebank must be tagged text, not a tagger")
     texts = [Document.read(TextFile(path, inputs.encoding)) for path in listed(inputs.text)]
     tokenizer = tokenizer_from_text([line for each in texts for line in each.lines])
-    documents = [replace(each, lines=_sentences(each, tokenizer, inputs)) for each in texts]
+    documents = [Document(each.name, _sentences(each, tokenizer, inputs)) for each in texts]
     parts = [split_words(each.lines, tokenizer, inputs.pretokenized) for each in documents]
     for document, part in zip(documents, parts, strict=True):
         if not part.corpus.word_count:

@@ -51,8 +51,8 @@ def train(
     `related` holds tagged text of another language, which is mixed in or, with no `treebank`, is
     all there is to learn from. `stems` and `related_stems` name the two languages, to tag stems in
     place of words. Untagged `text` trains a BLSTM's vectors unless `vectors` are given, and
-    `self_train` is untagged text that a first tagger labels for a second. The tagger "encoder" reads
-    the vectors of `encoder`, a Hugging Face name or a folder, which `fine_tune` also trains.
+    `self_train` is untagged text that a first tagger labels for a second.
+    The tagger "encoder" reads `encoder`, a Hugging Face name or folder; `fine_tune` trains it too.
     """
     check_choice("tagger", tagger, list(TAGGERS))
     check_choice("mix", mix, MIXES)

@@ -17,8 +17,10 @@ from tagbridge.methods.ballot import Ballot
 from tagbridge.methods.contract import Induced, Task
 from tagbridge.methods.encoder_sources import SOURCE_WORDS, lessons, retagged
 from tagbridge.methods.encoder_trust import Trust
+from tagbridge.methods.quality import Quality
 from tagbridge.runtime.arrays import Floats, Ints, normalized, sum_rows
 from tagbridge.runtime.threads import serial_algebra
+from tagbridge.taggers.adjusting import biased, tempered
 from tagbridge.taggers.encoder import EncoderTagger
 from tagbridge.taggers.encoder_head import linear_head, train_head
 from tagbridge.text.contexts import Contexts
@@ -58,7 +60,7 @@ def induce(task: Task, encoder: "Encoder", keep: bool = False) -> Distilled:
     teacher = EncoderTagger(task.tags, encoder, linear_head(known_vectors, known))
     trial = sample(task.target, TRIAL_WORDS)
     vectors = encoder.encode(task.target.select(trial))
-    trust, votes = _trust(task, task.target.positions(trial), teacher.head.probabilities(vectors))
+    trust, ballot = _trust(task, task.target.positions(trial), teacher.head.probabilities(vectors))
     if trust.is_doubtful:
         warn(trust.message(encoder.origin))
     if trust.overall:
@@ -77,6 +79,7 @@ def induce(task: Task, encoder: "Encoder", keep: bool = False) -> Distilled:
     text, read = _reading(task)
     vectors = np.concatenate([vectors, encoder.encode(text.select(read[len(trial) :]))])
     opinions, words = teacher.head.probabilities(vectors), text.positions(read)
+    votes = ballot.votes if ballot else opinions[:0]
     beliefs, say = _encoder_beliefs(text, words, opinions, votes, trust)
     weights = np.full(text.word_count, 1 - (1 - UNREAD) * trust.overall, np.float32)
     weights[words] = 1
@@ -91,17 +94,18 @@ def induce(task: Task, encoder: "Encoder", keep: bool = False) -> Distilled:
         contexts = Contexts.of(task.untagged)
     projected = evidence.select(np.arange(len(task.target))) if plain else None
     tagger = default.trained(task, evidence if plain else evidence.select(read), contexts)
+    if ballot:
+        bias = default.GENRE_CORRECTION * ballot.genre_bias * (task.gold is None)
+        tagger = tempered(biased(tagger, bias), Quality.of(task, ballot).sharpness)
     return Distilled(tagger, projected, findings, teacher, kept)
 
 
-def _trust(task: Task, words: Ints, opinions: Floats) -> tuple[Trust, Floats]:
-    """Also the votes on each target word."""
+def _trust(task: Task, words: Ints, opinions: Floats) -> tuple[Trust, Ballot | None]:
     types = WordTypes.of(task.target)
     has_letters = types.kind[types.ids[words]] == LETTERS
     with serial_algebra():
         ballot = Ballot.of(task, types) if task.sources else None
-    votes = ballot.votes if ballot else np.zeros((0, len(task.tags)), np.float32)
-    return Trust.of(words[has_letters], opinions[has_letters], ballot), votes
+    return Trust.of(words[has_letters], opinions[has_letters], ballot), ballot
 
 
 def _reading(task: Task) -> tuple[Corpus, Ints]:
