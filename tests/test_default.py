@@ -7,6 +7,7 @@ import tagbridge
 from tagbridge.api.demo import SOURCE, TARGET, TREEBANK
 from tagbridge.methods import consensus
 from tagbridge.methods.ballot import Ballot
+from tagbridge.methods.supervision import share_out
 from tagbridge.text.contexts import Contexts
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.word_types import CAPITAL, CASELESS, LOWER, UNKNOWN_CASE, WordTypes, kinds
@@ -73,3 +74,10 @@ def test_a_toy_gets_advice_but_no_estimate(cli, toy_inputs, tmp_path):
 def test_one_pair_is_enough_to_run(write, source, target):
     model = tagbridge.induce(TREEBANK, write("a", source), write("b", target), unchecked=True)
     assert sum(model.probabilities(["x"])[0].values()) == pytest.approx(1, abs=1e-3)
+
+
+def test_each_tag_of_an_answer_gets_the_uses_that_suit_it_best():
+    beliefs = np.array([[0.999, 0.001, 0]] * 3 + [[0.9, 0.1, 0], [0.2, 0.2, 0.6]], np.float32)
+    answers = np.array([[True, True, False], [False] * 3])
+    share_out(beliefs, np.array([0, 0, 0, 0, 1]), answers)
+    assert beliefs.argmax(axis=1).tolist() == [0, 0, 0, 1, 2]

@@ -9,7 +9,7 @@ from tagbridge.methods.ballot import Ballot
 from tagbridge.methods.consensus import consensus
 from tagbridge.methods.contract import Induced, Task
 from tagbridge.methods.quality import Quality
-from tagbridge.methods.supervision import informed, second_opinion
+from tagbridge.methods.supervision import informed, second_opinion, share_out
 from tagbridge.projection.neighbours import neighbours_opinion
 from tagbridge.projection.translation import kinship, translated
 from tagbridge.runtime.arrays import Floats, normalized, sum_rows
@@ -51,8 +51,11 @@ def induce(task: Task) -> Induced:
 def _reconciled(task: Task, ballot: Ballot, contexts: Contexts) -> Evidence:
     types = ballot.types
     type_votes = sum_rows(types.ids, ballot.votes, len(types))
-    factors = neighbours_opinion(types, type_votes, contexts) * (ballot.plausibility > 0)
-    beliefs = consensus(ballot, factors)[: task.target.word_count]
+    answers = task.dictionary.allowed(task.tags, types.words)
+    factors = neighbours_opinion(types, type_votes, contexts)
+    beliefs = consensus(ballot, np.where(answers.any(axis=1, keepdims=True), answers, factors))
+    share_out(beliefs, types.ids, answers)
+    beliefs = beliefs[: task.target.word_count]
     if task.gold is not None:
         beliefs = second_opinion(task.gold, task, beliefs)
     beliefs += 1e-6

@@ -6,7 +6,7 @@ import numpy as np
 
 from tagbridge.methods.ballot import Ballot
 from tagbridge.methods.contract import Task
-from tagbridge.runtime.arrays import Floats, Ints, normalized, sum_rows
+from tagbridge.runtime.arrays import Flags, Floats, Ints, normalized, sum_rows
 from tagbridge.taggers.adjusting import bound
 from tagbridge.taggers.crf import CrfTagger, Training
 from tagbridge.text.evidence import Evidence
@@ -19,6 +19,7 @@ PROJECTED_USES = 0.5
 LEAST_SAY = 0.75
 # How far each tag of an answer is likely regardless of the votes.
 SPREAD = 0.5
+SHARING_ROUNDS = 8
 # Conventions for common words say little about rare ones.
 COMMON_USES = 30
 
@@ -55,6 +56,23 @@ def informed(ballot: Ballot, task: Task) -> Ballot:
     return replace(
         ballot, votes=votes.astype(np.float32), plausibility=plausibility, settled=settled
     )
+
+
+def share_out(beliefs: Floats, ids: Ints, answers: Flags) -> None:
+    """Give each tag of an answer with several a fair share of the word's uses, its likeliest.
+
+    A speaker names a tag only if it is common, whereas consensus favours a word's commonest.
+    """
+    words = np.flatnonzero((answers.sum(axis=1) > 1)[ids])
+    types, found = ids[words], (beliefs[words] + 1e-4) * answers[ids[words]]
+
+    def shares() -> Floats:
+        return normalized(sum_rows(types, found, len(answers)))
+
+    wanted = normalized(answers * (shares() + SPREAD))
+    for _ in range(SHARING_ROUNDS):
+        found = normalized(found * (wanted / (shares() + 1e-6))[types])
+    beliefs[words] = found
 
 
 def second_opinion(gold: Evidence, task: Task, beliefs: Floats) -> Floats:
