@@ -5,7 +5,7 @@ So a word without a link takes its neighbour's partner in two cases. A rarer wor
 direction clearly says so. A common word that mostly goes unlinked joins the rarer word after it.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -21,6 +21,13 @@ CLEAR = 0.6
 # A common word makes up this share of its side's text, and is used this often.
 COMMON, FEWEST_USES = 1e-3, 20
 LINKS_PER_CHUNK = 1 << 18
+
+
+@runtime_checkable
+class Deciding(Protocol):
+    """An aligner with a better way to its hard links than any symmetrisation."""
+
+    def decided(self, links: Links) -> Links: ...
 
 
 class Roles(NamedTuple):

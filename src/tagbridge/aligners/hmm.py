@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import starmap
+from operator import call
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -138,13 +140,13 @@ class HmmAligner:
         for block in blocks_of(bitext, scorer.signatures):
             cells = block.cells
             scorer.score(cells, block.likeness, block.scores)
-            sides = [Side(*words, *rest) for words, rest in zip(block.words, habits, strict=True)]
+            ours, theirs = (Side(*w, *rest) for w, rest in zip(block.words, habits, strict=True))
             index = (cells.offsets, cells.pairs, cells.first_pair, block.scores)
-            given = (*index, *sides, self.jumps, round)
-            yield (
-                block,
-                ordered_map(lambda part, given=given: expect(*part, *given), cells.chunks()),
-            )
+            jobs = [
+                partial(expect, *part, *index, ours, theirs, self.jumps, round)
+                for part in cells.chunks()
+            ]
+            yield block, ordered_map(call, jobs)
 
     def _improved(self, bitext: Bitext, use_jumps: bool, least_count: float) -> Self:
         """One round of expectation and maximisation."""

@@ -69,7 +69,7 @@ class _Stems(NamedTuple):
         words = corpus.folded.compacted()
         stems = Runs.of(words.vocabulary).sliced(slice(STEM_LETTERS))
         stem = stems.numbered()[0]
-        uses = np.bincount(stem, words.counts)[stem]
+        uses = np.bincount(stem, words.counts).astype(np.float64)[stem]
         # Punctuation and the commonest words turn up in any two sentences.
         rarity = np.log(max(words.word_count, 1) / np.maximum(uses, 1))
         marks = offsets_of(stems.classes(_ALPHANUMERIC))

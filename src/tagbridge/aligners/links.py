@@ -40,7 +40,8 @@ class Links:
         likely = self.keep(self.agreement > 0.05)
         keys = source.ids[likely.source].astype(np.int64) << 32 | target.ids[likely.target]
         pairs, pair_of = np.unique(keys, return_inverse=True)
-        return pairs >> 32, pairs & 0xFFFFFFFF, np.bincount(pair_of, likely.agreement)
+        counts = np.bincount(pair_of, likely.agreement).astype(np.float64, copy=False)
+        return pairs >> 32, pairs & 0xFFFFFFFF, counts
 
     @cached_property
     def offsets(self) -> Ints:

@@ -28,7 +28,9 @@ def offsets_of(lengths: ArrayLike) -> Ints:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The runs `start, start + 1, ...` of the given lengths, end to end."""
     found = np.empty(int(lengths.sum()), np.int64)
-    _count_up(*(np.ascontiguousarray(each, np.int64) for each in (starts, lengths)), found)
+    _count_up(
+        np.ascontiguousarray(starts, np.int64), np.ascontiguousarray(lengths, np.int64), found
+    )
     return found
 
 
