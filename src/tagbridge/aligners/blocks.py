@@ -4,6 +4,7 @@ The indexes of the first blocks are kept from round to round. Those of the rest 
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -14,7 +15,7 @@ from tagbridge.aligners.bitext import Bitext, Cells
 from tagbridge.aligners.cognates import pair_likeness
 from tagbridge.runtime.arrays import Floats, Hashes, Ints
 
-KEPT_BYTES = 1 << 30
+KEPT_BYTES = 750_000_000
 
 
 class Block(NamedTuple):
@@ -34,7 +35,8 @@ class Block(NamedTuple):
 
 @dataclass
 class _Kept:
-    indexes: list[tuple[Cells, Ints]] = field(default_factory=list)
+    indexes: dict[int, tuple[Cells, Ints]] = field(default_factory=dict)
+    is_last_pass: bool = False
     size: int = 0
     room: Floats = field(default_factory=lambda: np.zeros((2, 0, 2), np.float32))
 
@@ -48,13 +50,15 @@ def blocks_of(bitext: Bitext, signatures: Callable[[], tuple[Hashes, Hashes]]) -
     source, target = bitext.source.folded, bitext.target.folded
     for number, (first, end) in enumerate(bitext.blocks()):
         sides = source.part(first, end), target.part(first, end)
-        if number < len(kept.indexes):
-            cells, likeness = kept.indexes[number]
+        if number in kept.indexes:
+            cells, likeness = (
+                kept.indexes.pop(number) if kept.is_last_pass else kept.indexes[number]
+            )
         else:
             cells = Cells.of(*sides, bitext.alignable[first:end])
             likeness = pair_likeness(cells, *signatures())
-            if kept.size < KEPT_BYTES:
-                kept.indexes.append((cells, likeness))
+            if kept.size < KEPT_BYTES and not kept.is_last_pass:
+                kept.indexes[number] = cells, likeness
                 kept.size += cells.pairs.nbytes + cells.pair_target.nbytes + likeness.nbytes
         if len(likeness) > kept.room.shape[1]:
             kept.room = np.zeros((2, len(likeness), 2), np.float32)
@@ -63,5 +67,11 @@ def blocks_of(bitext: Bitext, signatures: Callable[[], tuple[Hashes, Hashes]]) -
         yield Block(*starts, words, cells, likeness, kept.room[0], kept.room[1])
 
 
-def forget_blocks(bitext: Bitext) -> None:
-    _KEPT.pop(bitext, None)
+@contextmanager
+def last_pass(bitext: Bitext) -> Iterator[None]:
+    """Let go of each index once it is used, which makes room for the links."""
+    _KEPT.setdefault(bitext, _Kept()).is_last_pass = True
+    try:
+        yield
+    finally:
+        _KEPT.pop(bitext, None)

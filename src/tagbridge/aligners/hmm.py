@@ -11,7 +11,7 @@ import numpy as np
 
 from tagbridge.aligners.attach import Roles, attached
 from tagbridge.aligners.bitext import Bitext
-from tagbridge.aligners.blocks import Block, blocks_of, forget_blocks
+from tagbridge.aligners.blocks import Block, blocks_of, last_pass
 from tagbridge.aligners.hmm_kernels import BACK, JUMPS, Round, Side, expect, tally
 from tagbridge.aligners.lexicon import LinkCounts, PairScorer, Vocabulary, linked
 from tagbridge.aligners.links import Links
@@ -108,15 +108,13 @@ class HmmAligner:
 
     def align(self, bitext: Bitext) -> Links:
         columns: list[list[Any]] = [[np.zeros(0, kind)] for kind in "iiff"]
-        for block, found in self._expect(bitext, Round(True, False, THRESHOLD, 0.0)):
-            rows = [
-                (p[:, 0] + block.first_source, p[:, 1] + block.first_target, *q.T)
-                for p, q, _ in found
-            ]
-            # In one piece, a block's links can be given back to the system when they are copied.
-            for column, parts in zip(columns, zip(*rows, strict=True), strict=False):
-                column.append(np.concatenate(parts))
-        forget_blocks(bitext)
+        with last_pass(bitext):
+            for block, found in self._expect(bitext, Round(True, False, THRESHOLD, 0.0)):
+                source, target = block.first_source, block.first_target
+                rows = [(p[:, 0] + source, p[:, 1] + target, *q.T) for p, q, _ in found]
+                # In one piece, a block's links go back to the system once they are copied.
+                for column, parts in zip(columns, zip(*rows, strict=True), strict=False):
+                    column.append(np.concatenate(parts))
         return Links(bitext, *(np.concatenate(columns.pop(0)) for _ in range(4)))
 
     def decided(self, links: Links) -> Links:

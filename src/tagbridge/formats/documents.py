@@ -1,6 +1,5 @@
 """One language's side of a corpus: plain lines, or a Bible in any of its formats."""
 
-import hashlib
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from tagbridge.formats.textfile import (
     USFM_SUFFIXES,
     TextFile,
     ZippedFile,
+    describe_lines,
     format_suffix,
 )
 from tagbridge.formats.usfm import looks_like_usfm, parse_usfm
@@ -59,8 +59,7 @@ class Document:
     @cached_property
     def record(self) -> dict[str, str]:
         """Its name and the SHA-256 of its text, for the model file."""
-        digest = hashlib.sha256("\n".join([*self.lines, ""]).encode())
-        return {"name": Path(self.name).name, "sha256": digest.hexdigest()}
+        return describe_lines(self.name, self.lines)
 
     @cached_property
     def numbered(self) -> Numbered:

@@ -31,6 +31,7 @@ USFM_SUFFIXES = (".usfm", ".sfm", ".ptx")
 # The files of a folder that may be books of a Bible.
 BOOK_SUFFIXES = (*USFM_SUFFIXES, ".usx", ".txt")
 
+_LINES_HASHED_AT_ONCE = 500
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 
@@ -46,6 +47,13 @@ def bare_name(path: PathLike) -> str:
     if name.is_dir():
         return name.name
     return (Path(name.stem) if name.suffix.lower() in _COMPRESSED else name).stem
+
+
+def describe_lines(name: str, lines: list[str]) -> dict[str, str]:
+    digest = hashlib.sha256()
+    for start in range(0, len(lines), _LINES_HASHED_AT_ONCE):
+        digest.update("\n".join([*lines[start : start + _LINES_HASHED_AT_ONCE], ""]).encode())
+    return {"name": Path(name).name, "sha256": digest.hexdigest()}
 
 
 class TextFile:
@@ -83,8 +91,7 @@ class TextFile:
 
     def describe(self) -> dict[str, str]:
         """The file's name, and the SHA-256 of its text as UTF-8 with Unix line ends."""
-        digest = hashlib.sha256("\n".join([*self.lines, ""]).encode())
-        return {"name": Path(self.name).name, "sha256": digest.hexdigest()}
+        return describe_lines(self.name, self.lines)
 
     def batches(self) -> Iterator[list[str]]:
         """The lines, in batches of as many as have arrived."""
