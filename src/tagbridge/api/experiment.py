@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from tagbridge.api.arguments import check_choice, listed
+from tagbridge.api.arguments import check_choice, listed, located
 from tagbridge.api.jobs import VERBS, Job, fits, names_files, option_types
 from tagbridge.errors import UsageError
 from tagbridge.formats.textfile import PathLike, TextFile
@@ -47,7 +47,7 @@ def read_experiment(
         raise file.error(str(error)) from None
     if not top.get("system"):
         raise file.error("lists no [[system]]")
-    folder = Path(data or _located(top.get("data", ""), Path(file.path).parent))
+    folder = Path(data or _within(top.get("data", ""), Path(file.path).parent))
     systems: dict[str, System] = {}
     for number, entry in enumerate(top["system"], 1):
         try:
@@ -82,17 +82,17 @@ def _system(
         if name in _CHOICES:
             check_choice(name, value, list(_CHOICES[name]))
         elif names_files(types[name]):
-            paths = [_located(path, folder) for path in listed(value)]
+            paths = [_within(path, folder) for path in listed(value)]
             options[name] = paths if isinstance(value, list) else paths[0]
     if options.get("seed", 0) < 0:
         raise UsageError("`seed` cannot be negative")
-    job = Job(verb=verb, options=options, test=_located(test, folder))
+    job = Job(verb=verb, options=options, test=_within(located(test), folder))
     baseline = entry.get("baseline", top.get("baseline"))
     published = float(entry["published"]) if "published" in entry else None
     return System(entry["name"], test, job, baseline, published)
 
 
-def _located(name: str, folder: Path) -> str:
+def _within(name: str, folder: Path) -> str:
     return str((folder / Path(name).expanduser()).absolute())
 
 

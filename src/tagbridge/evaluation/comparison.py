@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from tagbridge.evaluation.scores import Scores
+from tagbridge.evaluation.scores import Mistake, Scores
 from tagbridge.evaluation.significance import paired_p_value
 
 
@@ -21,7 +21,7 @@ class Measured:
     def to_plain(self) -> dict[str, Any]:
         scores = vars(self.scores)
         counts = {name: scores[name].tolist() for name in ("counts", "by_sentence")}
-        others = {name: scores[name] for name in ("overlapping_sentences", "seed")}
+        others = {name: scores[name] for name in ("overlapping_sentences", "seed", "mistakes")}
         times = {"seconds": self.seconds, "cpu_seconds": self.cpu_seconds}
         return {"tags": list(self.scores.tags)} | counts | others | times
 
@@ -33,6 +33,7 @@ class Measured:
             np.array(plain["by_sentence"], np.int64),
             plain["overlapping_sentences"],
             plain["seed"],
+            [Mistake(*mistake) for mistake in plain["mistakes"]],
         )
         return cls(scores, plain["seconds"], plain["cpu_seconds"])
 
