@@ -18,7 +18,7 @@ from tagbridge.methods.contract import Induced, Task
 from tagbridge.methods.encoder_sources import SOURCE_WORDS, lessons, retagged
 from tagbridge.methods.encoder_trust import Trust
 from tagbridge.methods.quality import Quality
-from tagbridge.runtime.arrays import Floats, Ints, normalized, sum_rows
+from tagbridge.runtime.arrays import Floats, Ints, normalized, offsets_of, sum_rows
 from tagbridge.runtime.threads import serial_algebra
 from tagbridge.taggers.adjusting import biased, tempered
 from tagbridge.taggers.encoder import EncoderTagger
@@ -35,15 +35,13 @@ if TYPE_CHECKING:
 # How many words the encoder reads: to be judged, of the translations, and of other text.
 TRIAL_WORDS = 4_000
 PARALLEL_WORDS = 30_000
-TEXT_WORDS = 200_000
+TEXT_WORDS = 700_000
 # The power of the projected tags where the encoder is fully trusted.
 LEAST_PROJECTION = 0.35
 # No tag is ruled out by projection alone, or by a few tagged uses.
 FLOOR = 0.01
 # The weight of a word that the encoder has read only in other sentences, or not at all.
 UNREAD = 0.5
-# The weight of the source's words in the head that is kept.
-SOURCE_IN_KEPT = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +75,12 @@ def induce(task: Task, encoder: "Encoder", keep: bool = False) -> Distilled:
         known_vectors = np.concatenate([known_vectors, encoder.encode(gold.corpus)])
         teacher = replace(teacher, head=linear_head(known_vectors, known))
     text, read = _reading(task)
-    vectors = np.concatenate([vectors, encoder.encode(text.select(read[len(trial) :]))])
-    opinions, words = teacher.head.probabilities(vectors), text.positions(read)
+    # Only the first vectors are held, for a head that is kept. The rest turn into tags at once.
+    held = read[offsets_of(text.lengths[read])[:-1] < PARALLEL_WORDS]
+    vectors = np.concatenate([vectors, encoder.encode(text.select(held[len(trial) :]))])
+    rest = teacher.probabilities(text.select(read[len(held) :]))
+    opinions = np.concatenate([teacher.head.probabilities(vectors), rest])
+    words = text.positions(read)
     votes = ballot.votes if ballot else opinions[:0]
     beliefs, say = _encoder_beliefs(text, words, opinions, votes, trust)
     weights = np.full(text.word_count, 1 - (1 - UNREAD) * trust.overall, np.float32)
@@ -86,8 +88,7 @@ def induce(task: Task, encoder: "Encoder", keep: bool = False) -> Distilled:
     evidence = Evidence(text, task.tags, _combined(task, text, beliefs, say, plain), weights)
     kept = None
     if keep:
-        known = replace(known, word_weights=known.word_weights * SOURCE_IN_KEPT)
-        taught = Evidence.join([known, evidence.select(read)])
+        taught = Evidence.join([known, evidence.select(held)])
         head = train_head(np.concatenate([known_vectors, vectors]), taught, task.seed)
         kept = EncoderTagger(task.tags, encoder, head, task.dictionary)
     with serial_algebra():

@@ -13,6 +13,8 @@ from tagbridge.runtime.arrays import Floats, Ints, sum_rows
 
 # Trust grows between these ratios of the encoder's agreement to the votes' own consistency.
 NO_TRUST, FULL_TRUST = 0.55, 0.95
+# Less is not worth the time that encoding takes.
+LEAST_TRUST = 0.1
 # A word used this often is half as well known to projection as a very common one.
 FEW_USES = 10
 # With no votes to go by, less confidence than this is taken as a sign of an unknown language.
@@ -52,7 +54,8 @@ class Trust:
         if self.agreement is None or not self.consistency:
             return 1.0
         ratio = self.agreement / self.consistency
-        return float(np.interp(ratio, (NO_TRUST, FULL_TRUST), (0, 1)))
+        trust = float(np.interp(ratio, (NO_TRUST, FULL_TRUST), (0, 1)))
+        return trust if trust >= LEAST_TRUST else 0.0
 
     @property
     def is_doubtful(self) -> bool:
