@@ -1,12 +1,12 @@
 """Every command and its API call, on a tiny input, a usual one and ten times that.
 
 A JOB is a command. Inputs are even samples of the English and German Bibles and of the English
-treebank; the slowest jobs get a smaller share of each.
+treebank; the slowest jobs get a smaller share of each. What needs a pretrained encoder is left out.
 """
 
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,10 +20,11 @@ from tagbridge.formats.textfile import TextFile
 from tagbridge.methods.contract import METHODS
 from tagbridge.taggers.contract import TAGGERS
 
-TINY, USUAL = 40, 3000
-# A neural network learns from this many pairs in place of `USUAL`.
-NEURAL = 100
-IS_NEURAL = {"blstm", "ensemble", "huck"}
+TINY, USUAL = 20, 3000
+# The usual number of pairs for the slower aligners, taggers and methods.
+SMALLER = dict.fromkeys(("ibm3", "yarowsky-ngai", "das-petrov", "agic", "mishra"), 1000)
+SMALLER |= dict.fromkeys(("blstm", "ensemble", "huck"), 50)
+TAGGED = 1000
 TREEBANK_SHARE = 0.4
 
 
@@ -78,6 +79,10 @@ class Call:
     finish: Callable[[object, Path], object] | None = None
 
 
+def _kinds(names: Iterable[str]) -> list[str]:
+    return [name for name in names if not name.startswith("encoder")]
+
+
 def _save(result, path: Path) -> None:
     result.save(path)
 
@@ -98,14 +103,14 @@ def _tag(files: Files, tagger: str) -> Call:
 # For each command: its variants, and the call for some files and a variant.
 JOBS: dict[str, tuple[list[str], Callable[[Files, str], Call]]] = {
     "align": (
-        list(ALIGNERS),
+        _kinds(ALIGNERS),
         lambda f, kind: Call(
             (), {"source": f.source, "target": f.target, "aligner": kind}, _write_links
         ),
     ),
-    "tag": (list(TAGGERS), _tag),
-    "train": (list(TAGGERS), lambda f, kind: Call((f.treebank,), {"tagger": kind}, _save)),
-    "induce": (list(METHODS), lambda f, kind: Call((), f.parallel | {"method": kind}, _save)),
+    "tag": (_kinds(TAGGERS), _tag),
+    "train": (_kinds(TAGGERS), lambda f, kind: Call((f.treebank,), {"tagger": kind}, _save)),
+    "induce": (_kinds(METHODS), lambda f, kind: Call((), f.parallel | {"method": kind}, _save)),
     "project": ([""], lambda f, _: Call((), f.parallel, _save)),
     "affixes": ([""], lambda f, _: Call((), f.parallel, _save)),
     "batch": ([""], _batch),
@@ -154,13 +159,14 @@ def main() -> None:
     treebank = "\n".join(TextFile(DATA / "treebanks/eng.train.conllu.gz").lines).strip()
     texts = [[block + "\n" for block in treebank.split("\n\n")], *verse_pairs("deu")]
     with tempfile.TemporaryDirectory() as folder:
-        sizes = (TINY, NEURAL, 10 * NEURAL, USUAL, 10 * USUAL)
+        sizes = {TINY, *(times * size for size in (USUAL, *SMALLER.values()) for times in (1, 10))}
         files = {size: Files.of(Path(folder, str(size)), size, texts) for size in sizes}
         columns = ("Command, seconds", "Growth", "API call, seconds", "Growth", "Peak MB")
         print_header("Tiny / usual / ten times the usual input", "Job", "Usual pairs", *columns)
         for verb in given.jobs or JOBS:
             for variant in JOBS[verb][0]:
-                usual = NEURAL if variant in IS_NEURAL and verb != "tag" else USUAL
+                usual = SMALLER.get(variant, USUAL)
+                usual = max(usual, TAGGED) if verb == "tag" else usual
                 inputs = [files[size] for size in (TINY, usual, 10 * usual)]
                 cells = _row(verb, variant, inputs, given.threads)
                 print_row([f"`{verb}` {variant}".strip(), f"{usual:,}", *cells])
