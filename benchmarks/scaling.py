@@ -144,10 +144,12 @@ def _row(verb: str, variant: str, inputs: list[Files], threads: int) -> list[str
         made.options.update({} if verb in _ONE_THREAD else {"threads": threads})
         return made
 
-    output = inputs[0].folder / "output.tsv"
-    _api_seconds(verb, call(inputs[0]), output)  # compiles, and loads the kernels
-    calls = [_api_seconds(verb, call(files), output) for files in inputs]
-    commands = [usage(*_command(verb, call(files), output)) for files in inputs]
+    def output() -> Path:
+        return inputs[0].fresh() / "output.tsv"
+
+    _api_seconds(verb, call(inputs[0]), output())  # compiles, and loads the kernels
+    calls = [_api_seconds(verb, call(files), output()) for files in inputs]
+    commands = [usage(*_command(verb, call(files), output())) for files in inputs]
     cells = []
     for seconds in ([each.seconds for each in commands], calls):
         cells += [" / ".join(f"{each:.2f}" for each in seconds), f"{seconds[2] / seconds[1]:.1f}×"]
