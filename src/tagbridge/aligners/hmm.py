@@ -141,8 +141,8 @@ class HmmAligner:
             ours, theirs = (Side(*w, *rest) for w, rest in zip(block.words, habits, strict=True))
             index = (cells.offsets, cells.pairs, cells.first_pair, block.scores)
             jobs = [
-                partial(expect, *part, *index, ours, theirs, self.jumps, round)
-                for part in cells.chunks()
+                partial(expect, first, end, *index, ours, theirs, self.jumps, round)
+                for first, end in cells.chunks()
             ]
             yield block, ordered_map(call, jobs)
 
