@@ -29,15 +29,15 @@ def statuses(targets, output, **options):
     return {language.name: language.status for language in found}
 
 
-def test_a_bad_language_is_listed_and_stops_no_other(cli, targets, tmp_path, toy_model):
+def test_a_bad_language_is_listed_and_stops_no_other(cli, targets, tmp_path):
     inputs = ["--treebank", TREEBANK, "--source", SOURCE, "--targets", targets]
     outcome = cli("batch", *inputs, "-o", tmp_path / "out", "--json")
     assert outcome.error == "error: 1 of 3 failed: short"
     summary = {row["name"]: row for row in json.loads(outcome.out)}
     assert "has 1 lines" in summary["short"]["error"]
     assert summary["upper"]["status"] == "built"
-    ours, alone = tagbridge.load(summary["spa"]["model"]), tagbridge.load(toy_model)
-    assert ours.tag_text("El perro come pan.") == alone.tag_text("El perro come pan.")
+    tagbridge.induce(TREEBANK, SOURCE, targets / "spa.txt").save(tmp_path / "alone")
+    assert (tmp_path / "out/spa.tagger").read_bytes() == (tmp_path / "alone").read_bytes()
 
 
 def test_a_rerun_builds_only_what_has_changed(targets, tmp_path):

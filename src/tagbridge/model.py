@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tagbridge.formats.modelfile import State, load_state, pack_strings, save_state, unpack_strings
 from tagbridge.formats.textfile import PathLike
 from tagbridge.glossary import Glossary
-from tagbridge.runtime.arrays import Flags, Hashes
+from tagbridge.runtime.arrays import Flags, Hashes, numbered
 from tagbridge.taggers.contract import TAGGERS, Tagger
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.fingerprints import fingerprints
@@ -85,8 +85,12 @@ class Model:
         return [dict(zip(self.tags, row, strict=True)) for row in rows.tolist()]
 
     def _tagged(self, corpus: Corpus) -> list[TaggedSentence]:
-        tags = np.array(self.tags, object)[self.tagger.predict(corpus)].tolist()
-        pairs = list(zip(corpus.words(), tags, strict=True))
+        labels = self.tagger.predict(corpus)
+        # Each word and tag is one tuple, however often it comes.
+        which, firsts = numbered(corpus.ids.astype(np.int64) * len(self.tags) + labels)
+        words = map(corpus.vocabulary.__getitem__, corpus.ids[firsts].tolist())
+        distinct = zip(words, map(self.tags.__getitem__, labels[firsts].tolist()), strict=True)
+        pairs = np.fromiter(distinct, object, len(firsts))[which].tolist()
         return [pairs[start:stop] for start, stop in pairwise(corpus.offsets.tolist())]
 
     def save(self, path: PathLike) -> None:

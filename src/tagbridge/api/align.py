@@ -4,22 +4,25 @@ from typing import Any
 
 import numpy as np
 
+from tagbridge.aligners.attach import Deciding
 from tagbridge.aligners.contract import ALIGNERS, Aligner
 from tagbridge.aligners.hmm import HmmAligner
 from tagbridge.aligners.links import Links
 from tagbridge.aligners.symmetrize import SYMMETRIZATIONS
 from tagbridge.api.alignment import AlignerModel, Alignment
 from tagbridge.api.arguments import check_choice
-from tagbridge.api.checking import aligned, leave_out_mismatches, lengths_agree, of_pairs
+from tagbridge.api.checking import HARMLESS, aligned, leave_out_mismatches, lengths_agree
 from tagbridge.api.corpora import Pairing, split_words
 from tagbridge.api.reading import read_corpora
 from tagbridge.errors import UsageError
 from tagbridge.formats.pretrained import read_encoder
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike
 from tagbridge.runtime.arrays import Flags, Ints, offsets_of
-from tagbridge.runtime.threads import use_threads
+from tagbridge.runtime.threads import both, use_threads
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.habits import tokenizer_from_text
+from tagbridge.text.segmented import Segmented
+from tagbridge.text.tokenizer import Tokenizer
 
 
 def align(
@@ -42,8 +45,8 @@ def align(
 
     Links count the words between spaces, as the files show them, from zero. With `number_tokens`
     they count the tokens of `Alignment.words()`, in which punctuation stands apart. Pairs that are
-    out of step are not learned from, and get no links. The aligners "encoder" and
-    "encoder-alone" read the vectors of `encoder`, a Hugging Face name or a folder.
+    out of step get no links, and are not learned from if they are enough to mislead. The aligners
+    "encoder" and "encoder-alone" read the vectors of `encoder`, a Hugging Face name or a folder.
     """
     kind = ALIGNERS[aligner]
     if symmetrize is not None:
@@ -55,27 +58,36 @@ def align(
     if parallel and (source or target):
         raise UsageError("give --source and --target, or --parallel, but not both")
     (text,) = read_corpora(source, target, parallel, sides, encoding)
-    documents = text.source, text.target
-    tokenizers = model.tokenizers if model else [tokenizer_from_text(d.lines) for d in documents]
-    ours, theirs = (
-        split_words(document.lines, tokenizer, pretokenized)
-        for document, tokenizer in zip(documents, tokenizers, strict=True)
-    )
-    corpus = Pairing(text, ours.corpus, theirs.corpus, keep_copies=True)
     with use_threads(threads):
+        known = model.tokenizers if model else [None, None]
+        (first, ours), (second, theirs) = both(
+            lambda: _split(text.source.lines, known[0], pretokenized),
+            lambda: _split(text.target.lines, known[1], pretokenized),
+        )
+        corpus = Pairing(text, ours.corpus, theirs.corpus, keep_copies=True)
         options = {"encoder": read_encoder(encoder)} if encoder else {}
         saved = model.aligner if model else None
         trained, links = _linked(corpus, kind, options, saved, not unchecked)
-    corpus.report()
-    links = links.keep(corpus.used[links.bitext.source.sentence_of[links.source]])
-    chosen = links.keep(SYMMETRIZATIONS[symmetrize or trained.symmetrization](links))
+        corpus.report()
+        links = _decided(trained, links, symmetrize).within(corpus.used)
     source_words, target_words = corpus.positions(np.arange(len(corpus)))
     return Alignment(
-        AlignerModel(trained, tokenizers),
-        chosen,
+        AlignerModel(trained, [first, second]),
+        links,
         _numbers(links.bitext.source, ours.space_after[source_words] | number_tokens),
         _numbers(links.bitext.target, theirs.space_after[target_words] | number_tokens),
     )
+
+
+def _split(lines: list[str], saved: Tokenizer | None, as_is: bool) -> tuple[Tokenizer, Segmented]:
+    tokenizer = saved or tokenizer_from_text(lines)
+    return tokenizer, split_words(lines, tokenizer, as_is)
+
+
+def _decided(aligner: Aligner, links: Links, symmetrize: str | None) -> Links:
+    if isinstance(aligner, Deciding) and not symmetrize:
+        return aligner.decided(links)
+    return links.keep(SYMMETRIZATIONS[symmetrize or aligner.symmetrization](links))
 
 
 def _linked(
@@ -93,8 +105,9 @@ def _linked(
     if kind is HmmAligner:
         trained: Aligner = kind.fit(everything)
         links = trained.align(everything)
-        if not check or leave_out_mismatches(corpus, of_pairs(links, usable)).all():
+        if not check or leave_out_mismatches(corpus, links).mean() >= 1 - HARMLESS:
             return trained, links
+        del trained, links  # room for the second try
     elif check and not lengths_agree(corpus):
         leave_out_mismatches(corpus, aligned([corpus]))
     trained = kind.fit(everything if (corpus.used == usable).all() else corpus.bitext(), **options)
@@ -103,4 +116,4 @@ def _linked(
 
 def _numbers(corpus: Corpus, ends_word: Flags) -> Ints:
     running = offsets_of(ends_word)
-    return running[:-1] - running[corpus.offsets[corpus.sentence_of]]
+    return (running[:-1] - np.repeat(running[corpus.offsets[:-1]], corpus.lengths)).astype(np.int32)

@@ -11,6 +11,7 @@ from tagbridge.api.checking import aligned, check_language, checked
 from tagbridge.api.corpora import Pairing, split_words
 from tagbridge.api.inputs import Inputs
 from tagbridge.api.reading import read_corpora
+from tagbridge.api.sources import TaggedSource
 from tagbridge.errors import InputError, UsageError
 from tagbridge.formats.documents import Document
 from tagbridge.formats.modelfile import is_model_file
@@ -58,6 +59,8 @@ class _Language:
 
     @classmethod
     def read(cls, given: ModelLike, inputs: Inputs) -> "_Language":
+        if isinstance(given, TaggedSource):
+            return cls(given.name, given.record, given.column, given)
         if isinstance(given, Model) or is_model_file(given):
             model = as_model(given)
             name = "the source tagger" if isinstance(given, Model) else os.fspath(given)
@@ -176,7 +179,9 @@ def _source(
         lambda: aligned(corpora) if inputs.unchecked else checked(corpora, aligned(corpora)),
     )
     positions = [starts[corpus.parallel.target] + corpus.target_positions() for corpus in corpora]
-    treebank = language.knowledge if isinstance(language.knowledge, Treebank) else None
+    known = language.knowledge
+    lent = known.treebank if isinstance(known, TaggedSource) else None
+    treebank = known if isinstance(known, Treebank) else lent
     return Source(language.name, treebank, tagger, links, np.concatenate(positions))
 
 

@@ -1,5 +1,6 @@
 """Choose the command, and turn whatever goes wrong into one line and an exit status."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -99,4 +100,8 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
-    sys.exit(run(sys.argv[1:]))
+    # Searching for cycles, which we hardly make, would take a fifth of a short run.
+    gc.set_threshold(1_000_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

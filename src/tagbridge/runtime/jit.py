@@ -2,11 +2,14 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import TypeVar, cast
 
 from numba import njit
 from numba.core import event
+
+from tagbridge.runtime.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -39,10 +42,10 @@ def kernel(function: Function) -> Function:
 
     numba watches only a kernel's own file, so a kernel calls no kernel from another file.
     """
-    try:
-        return cast(Function, njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # neither the install nor the user's cache folder is writable
-        return cast(Function, njit(**_OPTIONS)(function))
+    compiled = njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # neither the install nor the user's cache folder is writable
+        compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
 
 
 def inner(function: Function) -> Function:
