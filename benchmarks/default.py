@@ -126,7 +126,6 @@ def _induced(inputs: Inputs) -> Tagger:
 ROWS: dict[str, Row] = {
     "without sure links": without("ballot.CERTAINTY", 0.5),
     "without possessives": without("ballot.promote_possessives", lambda *_: None),
-    "without names": without("ballot.demote_names", lambda *_: None),
     "without plausibility": without(
         "ballot.Habits.plausibility", lambda _, types, tags: np.ones((len(types), len(tags)), "f4")
     ),

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from tagbridge.methods.contract import Source, Task
-from tagbridge.projection.universals import Habits, demote_names, promote_possessives
+from tagbridge.projection.universals import Habits, promote_possessives
 from tagbridge.projection.votes import add_votes
 from tagbridge.runtime.arrays import Flags, Floats, normalized
 from tagbridge.text.segmented import Treebank
@@ -51,7 +51,6 @@ class Ballot:
         for source, weight in zip(task.sources, weights, strict=True):
             heard[source.target_positions] += weight
         votes /= heard[:, None]
-        demote_names(votes, types, task.tags)
         is_sign = (types.kind != LETTERS)[types.ids]
         signs = types.ids[is_sign]
         votes[is_sign] *= _SAY_OF_VOTES[types.kind[signs], None]

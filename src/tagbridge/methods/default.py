@@ -43,9 +43,13 @@ def induce(task: Task) -> Induced:
     tagger, quality = both(
         lambda: trained(task, projected, contexts), lambda: Quality.of(task, ballot)
     )
+    return Induced(calibrated(tagger, task, ballot, quality), projected, quality.findings())
+
+
+def calibrated(tagger: CrfTagger, task: Task, ballot: Ballot, quality: Quality) -> CrfTagger:
+    """Corrected for the genre of the parallel text, and no surer than it is right."""
     bias = GENRE_CORRECTION * ballot.genre_bias * (task.gold is None)
-    tagger = tempered(biased(tagger, bias), quality.sharpness)
-    return Induced(tagger, projected, quality.findings())
+    return tempered(biased(tagger, bias), quality.sharpness)
 
 
 def _reconciled(task: Task, ballot: Ballot, contexts: Contexts) -> Evidence:

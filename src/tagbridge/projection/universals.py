@@ -67,14 +67,6 @@ class Habits:
         return factors
 
 
-def demote_names(votes: Floats, types: WordTypes, tags: TagSet) -> None:
-    """Where the source has a name and the target a word in lower case, that is a common word."""
-    if {"PROPN", "NOUN", "ADJ"} <= {*tags}:
-        moved = votes[:, tags.index("PROPN")] * (types.case == LOWER)[types.ids]
-        for tag, share in (("PROPN", -1), ("NOUN", 2 / 3), ("ADJ", 1 / 3)):
-            votes[:, tags.index(tag)] += share * moved
-
-
 def promote_possessives(opinions: Floats, source: Corpus, tags: TagSet) -> None:
     """A pronoun that stands where determiners stand is mostly translated by a determiner."""
     if not {"PRON", "DET"} <= {*tags}:

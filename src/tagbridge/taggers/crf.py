@@ -4,7 +4,7 @@ The objective is that of Täckström et al. (2013), with soft weights in place o
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -20,15 +20,12 @@ from tagbridge.taggers import chain
 from tagbridge.taggers.feature_index import REACH, WINDOW, Described, KeyTable
 from tagbridge.taggers.features import FEATURES, Features, StandardFeatures
 from tagbridge.text.corpus import Corpus
-from tagbridge.text.dictionary import Dictionary
 from tagbridge.text.evidence import Evidence
 from tagbridge.text.tagset import TagSet
 
 WORDS_PER_CHUNK = 1 << 13
 # A feature with no weight this large is dropped after training.
 SMALLEST_WEIGHT = 0.02
-# More than all other features together could make up for.
-FORBIDDEN = -1000
 
 
 @dataclass(frozen=True)
@@ -81,20 +78,6 @@ class CrfTagger:
         kept[0] = True
         weights = model.weights[kept, :tags].astype(np.float16)
         return cls(evidence.tags, features, keys[kept], weights, model.transitions)
-
-    def bound(self, dictionary: Dictionary) -> Self:
-        """The same tagger, giving the words of a dictionary none but their own tags."""
-        words = Described.of(Corpus.from_sentences([dictionary.words]), self.features)
-        keys = words.single_keys()[words.ids, self.features.singles.index((0, 0))]
-        table = KeyTable(np.concatenate([self.keys, keys]))
-        weights = np.pad(self.weights, ((0, len(table.keys) - len(self.keys)), (0, 0)))
-        weights[table.find(keys)] += FORBIDDEN * ~dictionary.allowed(self.tags)
-        return replace(self, keys=table.keys, weights=weights)
-
-    def tempered(self, sharpness: float) -> Self:
-        """The same tags, given with less confidence if `sharpness` is below one."""
-        weights, transitions = self.weights * sharpness, self.transitions * sharpness
-        return replace(self, weights=weights, transitions=transitions)
 
     def predict(self, corpus: Corpus) -> Ints:
         return np.concatenate([np.zeros(0, np.int32), *self._decode(corpus, chain.viterbi)])
