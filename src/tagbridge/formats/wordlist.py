@@ -105,8 +105,8 @@ def _text_rows(file: TextFile) -> list[Row]:
     for number, line in enumerate(file.lines, 1):  # a typed list may change its ways on any line
         found = _FIRST_SEPARATOR.match(line)
         separator = "\t" if "\t" in line or not found else found[1] or " "
-        quoting = csv.QUOTE_NONE if line.count('"') % 2 else csv.QUOTE_MINIMAL
-        cells = csv.reader([line.lstrip(" ")], delimiter=separator, quoting=quoting)
+        quote = None if line.count('"') % 2 else '"'
+        cells = csv.reader([line.lstrip(" ")], delimiter=separator, quotechar=quote)
         try:
             rows.append((number, next(cells)))
         except csv.Error as error:

@@ -40,9 +40,9 @@ def glossary_of(task: Task, induced: Induced) -> Glossary:
     entries = sorted(task.dictionary.entries.items())
     answers = [cell for word, given in entries for cell in (word, "\t".join(sorted(given)))]
     texts = {"words": words, "source_words": source_words, "sentences": sentences}
-    arrays = {"uses": uses, "doubt": doubt, "translations": translations, "examples": examples}
+    tables = {"uses": uses, "translations": translations, "examples": examples}
     packed = {name: pack_strings(each) for name, each in (texts | {"answers": answers}).items()}
-    return Glossary(State({"tags": list(tags)}, arrays | packed))
+    return Glossary(State({"tags": list(tags)}, {**tables, **packed, "doubt": doubt}))
 
 
 def _opening(corpus: Corpus, words: int) -> Corpus:

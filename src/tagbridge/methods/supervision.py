@@ -30,8 +30,8 @@ def informed(ballot: Ballot, task: Task) -> Ballot:
         return ballot
     types = ballot.types
     answers = task.dictionary.allowed(task.tags, types.words)
-    is_answered = answers.any(axis=1)
-    gold = np.zeros((0, len(task.tags)), np.float32)
+    is_answered = answers.sum(axis=1) > 0
+    gold: Floats = np.zeros((0, len(task.tags)), np.float32)
     if task.gold is not None:
         gold = task.gold.weights_over(task.tags) * task.gold.word_weights[:, None]
     gold_words = np.arange(len(types.ids) - len(gold), len(types.ids))
@@ -46,7 +46,7 @@ def informed(ballot: Ballot, task: Task) -> Ballot:
     # A word keeps its leaning relative to its type, while the type moves to where it is wanted.
     strength = ballot.votes.sum(axis=1, keepdims=True)
     leaning = (ballot.votes + 0.1) / (strength * projected[types.ids] + 0.1)
-    strength = np.maximum(strength, LEAST_SAY * known.any(axis=1)[types.ids, None])
+    strength = np.maximum(strength, LEAST_SAY * known.any(axis=1, keepdims=True)[types.ids])
     votes = normalized(leaning * wanted[types.ids]) * strength
     plausibility = np.where(known > 0, 1, ballot.plausibility).astype(np.float32)
     plausibility[is_answered[:, None] & ~answers] = 0

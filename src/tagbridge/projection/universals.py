@@ -48,7 +48,7 @@ class Habits:
 
     def of_signs(self, types: WordTypes) -> Floats:
         """The tags of each type without letters; zeros for the others."""
-        tags = self.by_kind[types.kind] * (types.kind != LETTERS)[:, None]
+        tags: Floats = self.by_kind[types.kind] * (types.kind != LETTERS)[:, None]
         words = types.corpus.folded.vocabulary
         for sign in np.flatnonzero(types.kind != LETTERS).tolist():
             tags[sign] = self.by_sign.get(words[types.folded[sign]], tags[sign])

@@ -20,7 +20,8 @@ _WORD, _KIND = (0, 0), (STANDARD_COLUMNS - 1, 0)
 
 def bound(tagger: CrfTagger, dictionary: Dictionary) -> CrfTagger:
     """The words of the dictionary get none but their own tags."""
-    return _shifted(tagger, _WORD, dictionary.words, FORBIDDEN * ~dictionary.allowed(tagger.tags))
+    scores = np.where(dictionary.allowed(tagger.tags), 0.0, FORBIDDEN)
+    return _shifted(tagger, _WORD, dictionary.words, scores)
 
 
 def with_new_marks(tagger: CrfTagger, known_marks: Sequence[str], chances: Floats) -> CrfTagger:
