@@ -122,7 +122,7 @@ class _HmmWithPrior(HmmAligner):
                 )
             )
             given = (cells.offsets, *own_pairs, scores * self.prior, source, target, self.jumps)
-            yield block, [expect(*part, *given, round) for part in cells.chunks()]
+            yield block, [expect(first, end, *given, round) for first, end in cells.chunks()]
 
 
 def _links(bitext: Bitext, chances: Callable[[Bitext], Floats]) -> Links:
