@@ -46,12 +46,12 @@ def informed(ballot: Ballot, task: Task) -> Ballot:
     # A word keeps its leaning relative to its type, while the type moves to where it is wanted.
     strength = ballot.votes.sum(axis=1, keepdims=True)
     leaning = (ballot.votes + 0.1) / (strength * projected[types.ids] + 0.1)
-    strength = np.maximum(strength, LEAST_SAY * known.any(axis=1, keepdims=True)[types.ids])
+    strength = np.maximum(strength, LEAST_SAY * (known.sum(axis=1) > 0)[types.ids, None])
     votes = normalized(leaning * wanted[types.ids]) * strength
     plausibility = np.where(known > 0, 1, ballot.plausibility).astype(np.float32)
     plausibility[is_answered[:, None] & ~answers] = 0
     settled = ballot.settled.copy()
-    is_tagged = gold.any(axis=1)
+    is_tagged = gold.sum(axis=1) > 0
     votes[gold_words[is_tagged]], settled[gold_words[is_tagged]] = gold[is_tagged], True
     return replace(
         ballot, votes=votes.astype(np.float32), plausibility=plausibility, settled=settled
