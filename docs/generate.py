@@ -35,7 +35,7 @@ def draw_report() -> None:
 
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         report = Path(folder, "report.html")
-        tagbridge.induce_with_report(TREEBANK, SOURCE, TARGET, report=report)
+        tagbridge.induce(TREEBANK, SOURCE, TARGET, report=report)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1140, "height": 900})
         page.goto(report.as_uri())

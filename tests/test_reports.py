@@ -38,7 +38,7 @@ def folder(tmp_path_factory):
         (folder / name).write_text(text, "utf-8")
     source, target, gold, experiment = (folder / name for name in files)
     with pytest.warns(tagbridge.InputWarning):  # noqa: PT031
-        model = tagbridge.induce_with_report(
+        model = tagbridge.induce(
             TREEBANK, source, target, pretokenized=True, report=folder / "induce.html"
         )
         tagbridge.evaluate(model, gold, raw=True, report=folder / "evaluate.html")

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from tagbridge.api.induce import induce as induce
     from tagbridge.api.info import info as info
     from tagbridge.api.project import project as project
-    from tagbridge.api.reported import induce_with_report as induce_with_report
     from tagbridge.api.review import review as review
     from tagbridge.api.tag import tag as tag
     from tagbridge.api.train import train as train
@@ -46,7 +45,6 @@ _VERBS = (
     "train",
 )
 _HOMES = {verb: f"api.{verb}" for verb in _VERBS} | {
-    "induce_with_report": "api.reported",
     "Model": "model",
     "load": "model",
 }

@@ -17,7 +17,7 @@ from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.runtime.jit import kernel
 from tagbridge.runtime.progress import track
 from tagbridge.runtime.threads import ordered_map
-from tagbridge.text.corpus import Corpus
+from tagbridge.text.corpus import places_in
 
 # Aligning is the last of the published five rounds.
 TRAINING_ROUNDS = 4
@@ -65,8 +65,8 @@ class FastAligner:
         return cls(*words, keys[order], forward, reverse)
 
     def align(self, bitext: Bitext) -> Links:
-        source = _numbers(bitext.source, self.source_words)
-        target = _numbers(bitext.target, self.target_words)
+        source = places_in(self.source_words, bitext.source.folded.vocabulary)
+        target = places_in(self.target_words, bitext.target.folded.vocabulary)
         keys = source[_pair_sources(bitext)] << 32 | target[bitext.cells.pair_target]
         places = np.searchsorted(self.keys, keys)
         places[np.append(self.keys, -1)[places] != keys] = len(self.keys)
@@ -106,12 +106,6 @@ class FastAligner:
 def forward_links(bitext: Bitext) -> Links:
     """Train and align in the forward direction alone. The links' `reverse` is zero."""
     return _links(bitext, _train(bitext, is_forward=True), None)
-
-
-def _numbers(corpus: Corpus, known: list[str]) -> Ints:
-    """The place of each folded type in `known`; one past the end for a new type."""
-    places = {word: place for place, word in enumerate(known)}
-    return np.array([places.get(word, len(known)) for word in corpus.folded.vocabulary], np.int64)
 
 
 def _pair_sources(bitext: Bitext) -> Ints:

@@ -22,6 +22,7 @@ from tagbridge.formats.modelfile import State, pack_strings, unpack_strings
 from tagbridge.runtime.arrays import Floats, Ints, normalized
 from tagbridge.runtime.progress import track
 from tagbridge.runtime.threads import ordered_map
+from tagbridge.text.corpus import places_in
 
 # The model that each round of training uses. More of Model 2 ties links to the diagonal.
 SCHEDULE = (1,) * 6 + (2,) + (3,) * 4
@@ -101,8 +102,8 @@ class Model3:
     def _tables(self, bitext: Bitext) -> Tables:
         """The probabilities of another bitext's types. A new word has no counts."""
         cells, known = bitext.cells, self.counts
-        source = _numbers(bitext.source.folded.vocabulary, self.source_words)
-        target = _numbers(bitext.target.folded.vocabulary, self.target_words)
+        source = places_in(self.source_words, bitext.source.folded.vocabulary)
+        target = places_in(self.target_words, bitext.target.folded.vocabulary)
         first_count = np.pad(self.first_count, (0, 1), mode="edge")
         shape = (len(self.source_words) + 1, len(self.target_words) + 1)
         matrix = csr_array((known.translation, self.targets, first_count), shape).sorted_indices()
@@ -154,12 +155,6 @@ def _probabilities(counts: Tables, totals: Floats, first_pair: Ints, trained: Ta
 def _row_sums(values: Floats, starts: Ints) -> Floats:
     sums: Floats = np.add.reduceat(np.pad(values, (0, 1)), starts[:-1]) * (np.diff(starts) > 0)
     return sums
-
-
-def _numbers(words: list[str], known: list[str]) -> Ints:
-    """The place of each word in `known`, or the place after the last."""
-    places = {word: place for place, word in enumerate(known)}
-    return np.array([places.get(word, len(known)) for word in words], np.int32)
 
 
 def _pairs(bitext: Bitext) -> Pairs:

@@ -5,7 +5,7 @@ import io
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tagbridge.api.arguments import listed, takes
+from tagbridge.api.arguments import takes
 from tagbridge.api.inputs import Inputs
 from tagbridge.api.preparation import prepare
 from tagbridge.errors import UsageError
@@ -14,7 +14,7 @@ from tagbridge.formats.textfile import PathLike, format_suffix
 from tagbridge.projection.affix_tables import AffixTables
 from tagbridge.runtime.threads import use_threads
 
-_UNUSED = ("text", "relay", "dictionary", "gold", "tagger", "vectors")
+_UNUSED = ("text", "relay", "dictionary", "gold", "tagger", "vectors", "encoder", "keep_encoder")
 
 
 class AffixRow(NamedTuple):
@@ -59,7 +59,7 @@ def delimiter_for(path: PathLike) -> str:
 @takes(Inputs)
 def affixes(inputs: Inputs) -> Affixes:
     """Align the texts, and map each source prefix and suffix to its likeliest target one."""
-    if unused := [name for name in _UNUSED if listed(getattr(inputs, name))]:
+    if unused := [name for name in _UNUSED if getattr(inputs, name)]:
         raise UsageError(f"--{unused[0]} has no effect on the affix tables")
     if inputs.method not in ("default", "mishra"):
         raise UsageError("only --method mishra has affix tables")

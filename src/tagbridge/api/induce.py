@@ -1,13 +1,16 @@
 """Build a tagger from translations."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from tagbridge.api.arguments import takes
+from tagbridge.api.arguments import listed, takes
 from tagbridge.api.inputs import Inputs
 from tagbridge.api.preparation import Prepared, prepare
 from tagbridge.api.relay import with_relays
 from tagbridge.api.told import Told
+from tagbridge.api.train import describe_vectors
 from tagbridge.errors import UsageError
+from tagbridge.formats.output import check_output
+from tagbridge.formats.textfile import PathLike
 from tagbridge.methods.contract import METHODS, Induced
 from tagbridge.methods.glossing import glossary_of
 from tagbridge.model import Model, Seen
@@ -41,11 +44,14 @@ def run_method(inputs: Inputs) -> tuple[Prepared, Induced]:
         return prepared, method(task)
 
 
-def model_of(inputs: Inputs, prepared: Prepared, induced: Induced) -> Model:
+def _model_of(inputs: Inputs, prepared: Prepared, induced: Induced) -> Model:
+    settings: dict[str, object] = {"seed": inputs.seed, "pretokenized": inputs.pretokenized}
+    settings |= {name: value for name in ("tagger", "unchecked") if (value := vars(inputs)[name])}
+    vectors = {"vectors": [describe_vectors(inputs.vectors)]} if inputs.vectors else {}
     record = {
         "method": inputs.method,
-        "settings": {"seed": inputs.seed, "pretokenized": inputs.pretokenized},
-        "files": prepared.files,
+        "settings": settings,
+        "files": prepared.files | vectors,
         **induced.findings,
     }
     with use_threads(inputs.threads):
@@ -53,16 +59,33 @@ def model_of(inputs: Inputs, prepared: Prepared, induced: Induced) -> Model:
             lambda: Seen.of(Segmented.join([prepared.target, *prepared.gold])),
             lambda: glossary_of(prepared.task, induced),
         )
-    # The glossary is the CRF's in any case: a kept encoder would take minutes over the text.
-    tagger = getattr(induced, "kept", None) or induced.tagger
+    tagger = induced.kept or induced.tagger
     return Model(tagger, prepared.tokenizer, prepared.column, seen, record, glossary)
 
 
 def _model(inputs: Inputs) -> Model:
-    return model_of(inputs, *run_method(inputs))
+    return _model_of(inputs, *run_method(inputs))
 
 
-@takes(Inputs)
-def induce(inputs: Inputs) -> Model:
-    """Tag the source text, align it with the target text, project the tags and train on them."""
-    return _model(inputs)
+@dataclass(frozen=True, kw_only=True)
+class ReportedInputs(Inputs):
+    report: PathLike | None = None
+
+
+@takes(ReportedInputs)
+def induce(inputs: ReportedInputs) -> Model:
+    """Tag the source text, align it with the target text, project the tags and train on them.
+
+    `report` is a page to write, which shows what was learned.
+    """
+    if not inputs.report:
+        return _model(inputs)
+    from tagbridge.report.induction import write_induction
+
+    given = (value for name, value in vars(inputs).items() if name != "report")
+    check_output(inputs.report, [each for value in given for each in listed(value)])
+    prepared, induced = run_method(inputs)
+    model = _model_of(inputs, prepared, induced)
+    with use_threads(inputs.threads):
+        write_induction(inputs.report, prepared.task, model)
+    return model

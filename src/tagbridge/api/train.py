@@ -99,7 +99,7 @@ def train(
         role: [file.describe() for file in group] for role, group in files.items() if group
     }
     if vectors:
-        described["vectors"] = [_describe_vectors(Path(vectors))]
+        described["vectors"] = [describe_vectors(vectors)]
     settings: dict[str, object] = {"seed": seed, "pretokenized": pretokenized}
     settings |= {"mix": mix} if own and other else {}
     settings |= {"stems": stems, "related_stems": related_stems} if stems else {}
@@ -136,8 +136,9 @@ def _stemmer(language: str | None, texts: Sequence[Segmented | Treebank]) -> Ste
     return Stemmer.of(language, _words(texts)) if language else None
 
 
-def _describe_vectors(path: Path) -> dict[str, str]:
+def describe_vectors(given: PathLike) -> dict[str, str]:
     """The hash is of the bytes, since such a file can be too large to hold as lines."""
+    path = Path(given)
     if not path.is_file():
         return {"name": path.name}
     with path.open("rb") as stream:

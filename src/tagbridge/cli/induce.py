@@ -22,12 +22,7 @@ def induce(
 
     check_output(output, inputs.files())
     check_output(report, [], [output])
-    options = asdict(inputs) | asdict(general)
-    model = (
-        tagbridge.induce_with_report(report=report, **options)
-        if report
-        else tagbridge.induce(**options)
-    )
+    model = tagbridge.induce(report=report, **asdict(inputs), **asdict(general))
     model.save(output)
     say(f"Saved {output} and {report}" if report else f"Saved {output}")
     for message in model.record.get("messages", ()):

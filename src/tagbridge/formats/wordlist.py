@@ -16,7 +16,7 @@ from tagbridge.formats.sheets import Row, delimited_rows, is_workbook, unshielde
 from tagbridge.formats.textfile import TextFile
 from tagbridge.text.dictionary import Dictionary
 from tagbridge.text.normalize import fold
-from tagbridge.text.tagset import UPOS, UPOS_KEY, TagSet
+from tagbridge.text.tagset import UPOS, UPOS_KEY, TagSet, is_mostly_upos
 
 # How far down a header may stand, below titles and notes.
 HEADER_ROWS = 30
@@ -87,7 +87,7 @@ class WordList:
 
 def dictionary_of(lists: Sequence[WordList], tags: TagSet) -> Dictionary:
     """A word that is listed more than once may take all its tags."""
-    if len(set(tags) & set(UPOS)) > len(tags) / 2:
+    if is_mostly_upos(tags):
         tags = tuple(sorted({*tags, *UPOS}))
     entries: dict[str, frozenset[str]] = {}
     for each in lists:

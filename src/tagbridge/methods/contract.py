@@ -86,11 +86,13 @@ class Induced:
     """A tagger, and what was projected onto the task's target if the method projects tags.
 
     `findings` is plain data for the model's record. Its `messages` are for the user to read.
+    `kept` is a slower tagger to save in place of `tagger`, which still makes the glossary.
     """
 
     tagger: Tagger
     projected: Evidence | None = None
     findings: dict[str, Any] = field(default_factory=dict)
+    kept: Tagger | None = None
 
 
 Method = Callable[[Task], Induced]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,13 +25,27 @@ from tagbridge.text.word_types import PUNCTUATION, WordTypes, kinds
 
 # A source lends its treebank if this share of its linked words look like their translations.
 RELATED = 0.3
-# The tagger reads a text often enough to see this many words, within `EPOCHS`.
-WORDS_TO_SEE = 600_000
-EPOCHS = (2, 10)
 # Beside tagged sentences, which are read several times over, all else weighs this much.
 BESIDE_GOLD = 0.3
 GOLD_REPEATS = 5
 GENRE_CORRECTION = 1.5
+
+
+class Study(NamedTuple):
+    """The tagger reads its text often enough to see so many `words`, within two bounds."""
+
+    words: int
+    fewest_epochs: int
+    most_epochs: int
+    dropout: int
+
+    def training(self, words: int) -> Training:
+        epochs = np.clip(round(self.words / words), self.fewest_epochs, self.most_epochs)
+        return Training(epochs=int(epochs), dropout=self.dropout)
+
+
+# Projected tags are noisy, so half of the features are hidden, and long study gains nothing.
+BRIEF = Study(600_000, 2, 10, dropout=1)
 
 
 def induce(task: Task) -> Induced:
@@ -43,13 +58,9 @@ def induce(task: Task) -> Induced:
     tagger, quality = both(
         lambda: trained(task, projected, contexts), lambda: Quality.of(task, ballot)
     )
-    return Induced(calibrated(tagger, task, ballot, quality), projected, quality.findings())
-
-
-def calibrated(tagger: CrfTagger, task: Task, ballot: Ballot, quality: Quality) -> CrfTagger:
-    """Corrected for the genre of the parallel text, and no surer than it is right."""
     bias = GENRE_CORRECTION * ballot.genre_bias * (task.gold is None)
-    return tempered(biased(tagger, bias), quality.sharpness)
+    tagger = tempered(biased(tagger, bias), quality.sharpness)
+    return Induced(tagger, projected, quality.findings())
 
 
 def _reconciled(task: Task, ballot: Ballot, contexts: Contexts) -> Evidence:
@@ -66,16 +77,15 @@ def _reconciled(task: Task, ballot: Ballot, contexts: Contexts) -> Evidence:
     return Evidence(task.target, task.tags, beliefs, np.ones(len(beliefs), np.float32))
 
 
-def trained(task: Task, evidence: Evidence, contexts: Contexts) -> CrfTagger:
+def trained(task: Task, evidence: Evidence, contexts: Contexts, study: Study = BRIEF) -> CrfTagger:
     """A CRF that has learned the evidence, and what the user knows of the language."""
     with serial_algebra():
         features = ClusterFeatures.of(contexts)
     parts = [evidence, *_borrowed(task)]
-    epochs = _epochs(sum(part.corpus.word_count for part in parts))
+    training = study.training(sum(part.corpus.word_count for part in parts))
     if task.gold is not None:
         parts = [replace(part, word_weights=part.word_weights * BESIDE_GOLD) for part in parts]
         parts += [task.gold] * GOLD_REPEATS
-    training = Training(epochs=epochs, dropout=1)
     whole = Evidence.join(parts)
     tagger = CrfTagger.fit(whole, task.seed, features, training)
     return bound(with_new_marks(tagger, *_marks(whole)), task.dictionary)
@@ -96,7 +106,3 @@ def _borrowed(task: Task) -> list[Evidence]:
     if closest is None or closest.treebank is None or kin[closest] < RELATED:
         return []
     return [translated(closest.treebank.evidence(), closest.links)]
-
-
-def _epochs(words: int) -> int:
-    return int(np.clip(round(WORDS_TO_SEE / words), *EPOCHS))

@@ -20,7 +20,7 @@ from tagbridge.methods.encoder_trust import Trust
 from tagbridge.methods.quality import Quality
 from tagbridge.runtime.arrays import Floats, Ints, normalized, offsets_of, sum_rows
 from tagbridge.runtime.threads import serial_algebra
-from tagbridge.taggers.adjusting import biased, tempered
+from tagbridge.taggers.adjusting import tempered
 from tagbridge.taggers.encoder import EncoderTagger
 from tagbridge.taggers.encoder_head import linear_head, train_head
 from tagbridge.text.contexts import Contexts
@@ -42,14 +42,15 @@ LEAST_PROJECTION = 0.35
 FLOOR = 0.01
 # The weight of a word that the encoder has read only in other sentences, or not at all.
 UNREAD = 0.5
+# The encoder's tags are clean enough to repay longer study, with fewer features hidden.
+STUDY = default.Study(1_500_000, 3, 10, dropout=2)
 
 
 @dataclass(frozen=True, eq=False)
 class Distilled(Induced):
-    """`teacher` is the encoder as it taught, and `kept` as it is saved on request."""
+    """`teacher` is the encoder as it taught."""
 
     teacher: EncoderTagger | None = None
-    kept: EncoderTagger | None = None
 
 
 def induce(task: Task, encoder: "Encoder", keep: bool = False) -> Distilled:
@@ -67,7 +68,7 @@ def induce(task: Task, encoder: "Encoder", keep: bool = False) -> Distilled:
     plain = default.induce(task) if task.sources else None
     findings = _findings(plain, trust, encoder)
     if plain and not trust.overall and not keep:
-        return Distilled(plain.tagger, plain.projected, findings, teacher)
+        return Distilled(plain.tagger, plain.projected, findings, teacher=teacher)
 
     if task.gold is not None:
         gold = replace(task.gold, word_weights=task.gold.word_weights * default.GOLD_REPEATS)
@@ -94,11 +95,10 @@ def induce(task: Task, encoder: "Encoder", keep: bool = False) -> Distilled:
     with serial_algebra():
         contexts = Contexts.of(task.untagged)
     projected = evidence.select(np.arange(len(task.target))) if plain else None
-    tagger = default.trained(task, evidence if plain else evidence.select(read), contexts)
+    tagger = default.trained(task, evidence if plain else evidence.select(read), contexts, STUDY)
     if ballot:
-        bias = default.GENRE_CORRECTION * ballot.genre_bias * (task.gold is None)
-        tagger = tempered(biased(tagger, bias), Quality.of(task, ballot).sharpness)
-    return Distilled(tagger, projected, findings, teacher, kept)
+        tagger = tempered(tagger, Quality.of(task, ballot).sharpness)
+    return Distilled(tagger, projected, findings, kept, teacher)
 
 
 def _trust(task: Task, words: Ints, opinions: Floats) -> tuple[Trust, Ballot | None]:

@@ -7,7 +7,7 @@ import numpy as np
 from tagbridge.aligners.links import Links
 from tagbridge.runtime.arrays import Floats, Ints, normalized, sum_rows
 from tagbridge.text.corpus import Corpus, intern
-from tagbridge.text.tagset import UNTAGGED, UPOS, TagSet
+from tagbridge.text.tagset import UNTAGGED, TagSet, is_mostly_upos
 
 # λ1: what is left of the probability of a word's second tag.
 SECOND_SHARE = 0.5
@@ -56,7 +56,7 @@ def lexical_priors(text: Corpus, projected: Numbered, tags: TagSet) -> Floats:
 
 def core_tags(tags: TagSet) -> Ints:
     """The number of each tag's core: its first letter, or for UPOS its group."""
-    if 2 * len(set(tags) & set(UPOS)) > len(tags):
+    if is_mostly_upos(tags):
         return intern(_UPOS_CORES.get(tag, tag) for tag in tags)[0]
     return intern(tag[0] for tag in tags)[0]
 

@@ -141,3 +141,8 @@ def normalized(rows: Floats) -> Floats:
     """Rows scaled to sum to one; an all-zero row stays zero."""
     scaled: Floats = rows / np.maximum(rows.sum(axis=-1, keepdims=True), 1e-30)
     return scaled
+
+
+def unit_rows(rows: Floats) -> Floats:
+    scaled: Floats = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-20)
+    return scaled

@@ -1,7 +1,5 @@
 """Train the BLSTM with PyTorch, on a GPU if there is one. All chance comes from one seed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
@@ -10,6 +8,7 @@ import torch
 
 from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.runtime.progress import track
+from tagbridge.runtime.pytorch import device, one_thread
 from tagbridge.runtime.threads import serial_algebra
 from tagbridge.taggers.blstm_batches import batches, hold_out, pieces
 from tagbridge.taggers.blstm_network import Inputs, Settings, Weights, tag_scores
@@ -34,7 +33,7 @@ def train(evidence: Evidence, inputs: Inputs, rows: int, settings: Settings, see
     )
     stream = batches(lengths, settings.batch, random)
     validation = _Validation(evidence, inputs, held_out)
-    with _one_thread(), serial_algebra():
+    with one_thread(), serial_algebra():
         network = _Network(evidence, inputs, rows, training, settings, random)
         best, best_accuracy, idle = network.checkpoint(), -1.0, 0
         for number in count(1):
@@ -50,17 +49,6 @@ def train(evidence: Evidence, inputs: Inputs, rows: int, settings: Settings, see
             if idle == settings.patience:
                 break
     return best
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """PyTorch's sums depend on its thread count."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 class _Validation:
@@ -91,7 +79,7 @@ class _Network:
         random: np.random.Generator,
     ) -> None:
         self.evidence, self.inputs, self.settings, self.random = evidence, inputs, settings, random
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.device = device()
         self.ids = evidence.corpus.canonical.ids
         met = inputs.rows[self.ids[evidence.corpus.positions(training)]]
         uses = np.bincount(met.ravel(), minlength=rows)

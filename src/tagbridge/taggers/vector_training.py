@@ -8,9 +8,9 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.sparse import csr_array, hstack
 
-from tagbridge.runtime.arrays import Floats, Hashes, Ints
+from tagbridge.runtime.arrays import Floats, Hashes, Ints, unit_rows
 from tagbridge.runtime.threads import serial_algebra
-from tagbridge.taggers.vectors import Parts, Vectors, subword_keys, unit_rows
+from tagbridge.taggers.vectors import Parts, Vectors, subword_keys
 from tagbridge.text.corpus import Corpus, intern
 
 PARTS: Parts = ((0,), (-1, -2, -3, -4, -5), (3, 4, 5, 6))

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from tagbridge.formats.modelfile import State
-from tagbridge.runtime.arrays import Floats, Hashes, Ints
+from tagbridge.runtime.arrays import Floats, Hashes, Ints, unit_rows
 from tagbridge.taggers.attributes import affix_hashes, word_hashes
 from tagbridge.text.corpus import intern
 from tagbridge.text.normalize import fold
@@ -31,11 +31,6 @@ def find(keys: Hashes, wanted: Hashes) -> Ints:
     places = np.searchsorted(keys, wanted)
     is_present = (np.append(keys, np.uint64(0))[places] == wanted) & (wanted != 0)
     return np.where(is_present, places + 1, 0)
-
-
-def unit_rows(rows: Floats) -> Floats:
-    scaled: Floats = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-20)
-    return scaled
 
 
 @dataclass(frozen=True, eq=False)

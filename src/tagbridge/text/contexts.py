@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from tagbridge.runtime.arrays import Floats, Ints, sum_rows
+from tagbridge.runtime.arrays import Floats, Ints, sum_rows, unit_rows
 from tagbridge.text.corpus import Corpus, intern
 
 FEWEST_USES = 3
@@ -39,9 +39,9 @@ class Contexts:
         np.add.at(counts, rows[:-1] * 2 * width + width + columns[1:], np.float32(1))
         profiles = np.sqrt(counts, out=counts).reshape(-1, 2 * width)[:size]
         profiles /= np.maximum(profiles.sum(axis=0), 1) ** 0.25
-        sample = _unit(profiles[:SAMPLE])
+        sample = unit_rows(profiles[:SAMPLE])
         axes = np.linalg.eigh(sample.T @ sample)[1][:, -DIMENSIONS:]
-        return cls([text.vocabulary[word] for word in order[:size]], _unit(profiles @ axes))
+        return cls([text.vocabulary[word] for word in order[:size]], unit_rows(profiles @ axes))
 
     def rows(self, words: list[str]) -> Ints:
         """Where each word's vector is, or -1."""
@@ -55,7 +55,7 @@ class Contexts:
         sample = self.vectors[:SAMPLE]
         centres = sample[: 3 * count : 3]
         for _ in range(CLUSTERING_ROUNDS):
-            centres = _unit(sum_rows((sample @ centres.T).argmax(axis=1), sample, len(centres)))
+            centres = unit_rows(sum_rows((sample @ centres.T).argmax(axis=1), sample, len(centres)))
         nearest: Ints = (self.vectors @ centres.T).argmax(axis=1)
         return nearest
 
@@ -65,8 +65,3 @@ def _as_context(text: Corpus, rank: Ints) -> Ints:
     uses = np.bincount(endings, text.counts * (rank >= CONTEXT_WORDS))
     ending_rank = np.minimum(np.argsort(np.argsort(-uses, kind="stable")), CONTEXT_ENDINGS)
     return np.where(rank < CONTEXT_WORDS, rank, CONTEXT_WORDS + ending_rank[endings])
-
-
-def _unit(rows: Floats) -> Floats:
-    scaled: Floats = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + np.float32(1e-9))
-    return scaled

@@ -29,6 +29,12 @@ def _merged(types: list[str]) -> tuple[Ints, list[str]]:
     return ids, list(map(types.__getitem__, firsts.tolist()))
 
 
+def places_in(known: Sequence[str], words: Iterable[str]) -> Ints:
+    """The place of each word in `known`, or for a new word the place after the last."""
+    places = {word: place for place, word in enumerate(known)}
+    return np.array([places.get(word, len(known)) for word in words], np.int64)
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """Sentence `s` is `ids[offsets[s]:offsets[s + 1]]`, and may be empty.

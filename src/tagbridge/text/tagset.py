@@ -29,3 +29,7 @@ UPOS_KEY = {
     "X": ("other", "a foreign word, or a piece of a word"),
 }
 UPOS: TagSet = tuple(UPOS_KEY)
+
+
+def is_mostly_upos(tags: TagSet) -> bool:
+    return 2 * len(set(tags) & set(UPOS)) > len(tags)
