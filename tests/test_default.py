@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from itertools import product
 
 import numpy as np
@@ -81,3 +84,11 @@ def test_each_tag_of_an_answer_gets_the_uses_that_suit_it_best():
     answers = np.array([[True, True, False], [False] * 3])
     share_out(beliefs, np.array([0, 0, 0, 0, 1]), answers)
     assert beliefs.argmax(axis=1).tolist() == [0, 0, 0, 1, 2]
+
+
+def test_a_run_that_compiles_gives_the_same_bytes_as_later_ones(toy_inputs, tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
+    command = [sys.executable, "-m", "tagbridge", "induce", *toy_inputs, "-q", "-o"]
+    for name in ("first", "second"):
+        subprocess.run([*command, tmp_path / name], env=environment, check=True)
+    assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()

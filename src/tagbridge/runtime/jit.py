@@ -13,7 +13,14 @@ from tagbridge.runtime.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz"}}
+_OPTIONS = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"contract", "reassoc", "nsz"},
+    # Otherwise a kernel calls one copy of another when just compiled and another copy when loaded
+    # from the cache, and the two round differently.
+    "forceinline": True,
+}
 
 
 COMPILING = "Compiling for this computer. This makes a first run slow; later runs reuse the result."
@@ -50,4 +57,4 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Like `kernel`, for a part of one that makes no arrays and so need not count references."""
-    return cast(Function, njit(_nrt=False, forceinline=True, **_OPTIONS)(function))
+    return cast(Function, njit(_nrt=False, **_OPTIONS)(function))
