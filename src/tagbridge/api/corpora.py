@@ -16,6 +16,7 @@ from tagbridge.formats.parallel import Finding, ParallelText, Side
 from tagbridge.runtime.arrays import Flags, Floats, Ints, offsets_of, ranges
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.segmented import Segmented
+from tagbridge.text.sentences import split_sentences
 from tagbridge.text.tokenizer import Tokenizer, split_at_spaces
 
 EMPTY = "pairs skipped for an empty side"
@@ -24,6 +25,10 @@ COPIED = "pairs skipped as untranslated copies"
 REPEATED = "repeats of an earlier pair, which is used once"
 OUT_OF_STEP = "pairs left out as out of step"
 REALIGNED = "pairs that were out of step and are realigned"
+
+
+def sentences_of(lines: list[str], tokenizer: Tokenizer, pretokenized: bool) -> list[str]:
+    return lines if pretokenized else split_sentences(lines, tokenizer)
 
 
 def split_words(lines: Iterable[str], tokenizer: Tokenizer, pretokenized: bool) -> Segmented:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tagbridge.api.arguments import ModelLike, as_model, located
-from tagbridge.api.corpora import split_words
+from tagbridge.api.corpora import sentences_of, split_words
 from tagbridge.errors import warn
 from tagbridge.evaluation.raw_scores import raw_scores, unspaced
 from tagbridge.evaluation.scores import Scores, score
@@ -15,7 +15,6 @@ from tagbridge.formats.treebank import read_treebank
 from tagbridge.model import Model
 from tagbridge.runtime.threads import use_threads
 from tagbridge.text.segmented import Treebank
-from tagbridge.text.sentences import split_sentences
 
 
 def evaluate(
@@ -62,7 +61,7 @@ def evaluate(
 
 
 def _analysed(model: Model, lines: list[str], pretokenized: bool) -> Treebank:
-    sentences = lines if pretokenized else split_sentences(lines, model.tokenizer)
+    sentences = sentences_of(lines, model.tokenizer, pretokenized)
     text = split_words(sentences, model.tokenizer, pretokenized)
     return Treebank(text, model.tags, model.tagger.predict(text.corpus))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from tagbridge.api.arguments import ModelLike, as_model, identity, listed
 from tagbridge.api.checking import aligned, check_language, checked
-from tagbridge.api.corpora import Pairing, split_words
+from tagbridge.api.corpora import Pairing, sentences_of, split_words
 from tagbridge.api.inputs import Inputs
 from tagbridge.api.reading import read_corpora
 from tagbridge.api.sources import TaggedSource
@@ -27,7 +27,6 @@ from tagbridge.taggers.crf import CrfTagger
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.habits import tokenizer_from_text, tokenizer_from_treebank
 from tagbridge.text.segmented import Segmented, Treebank
-from tagbridge.text.sentences import split_sentences
 from tagbridge.text.tagset import Column
 from tagbridge.text.tokenizer import Tokenizer
 
@@ -118,7 +117,10 @@ def _unpaired(inputs: Inputs) -> Prepared:
         raise UsageError("with no parallel text, --treebank must be tagged text, not a tagger")
     texts = [Document.read(TextFile(path, inputs.encoding)) for path in listed(inputs.text)]
     tokenizer = tokenizer_from_text([line for each in texts for line in each.lines])
-    documents = [Document(each.name, _sentences(each, tokenizer, inputs)) for each in texts]
+    documents = [
+        Document(each.name, sentences_of(each.lines, tokenizer, inputs.pretokenized))
+        for each in texts
+    ]
     parts = [split_words(each.lines, tokenizer, inputs.pretokenized) for each in documents]
     for document, part in zip(documents, parts, strict=True):
         if not part.corpus.word_count:
@@ -188,9 +190,7 @@ def _source(
 def _running_text(texts: list[Document], tokenizer: Tokenizer, inputs: Inputs) -> Corpus | None:
     if not texts:
         return None
-    sentences = [line for text in texts for line in _sentences(text, tokenizer, inputs)]
+    sentences = sentences_of(
+        [line for text in texts for line in text.lines], tokenizer, inputs.pretokenized
+    )
     return split_words(sentences, tokenizer, inputs.pretokenized).corpus
-
-
-def _sentences(text: Document, tokenizer: Tokenizer, inputs: Inputs) -> list[str]:
-    return text.lines if inputs.pretokenized else split_sentences(text.lines, tokenizer)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from tagbridge.api.arguments import ModelLike, Paths, as_model, check_choice, identity, listed
-from tagbridge.api.corpora import split_words
+from tagbridge.api.corpora import sentences_of, split_words
 from tagbridge.errors import InputError, UsageError, warn
 from tagbridge.formats.conllu import (
     confidence_notes,
@@ -31,7 +31,6 @@ from tagbridge.model import Model
 from tagbridge.runtime.cluster import Outcome, open_workers
 from tagbridge.runtime.threads import use_threads
 from tagbridge.text.segmented import Segmented
-from tagbridge.text.sentences import split_sentences
 
 VERSES_AT_ONCE = 10_000
 _SUFFIXES = {"conllu": ".conllu", "columns": ".tsv", "jsonl": ".jsonl"}
@@ -167,7 +166,7 @@ class _Tagging:
 
     def _text(self, document: Document) -> str:
         tokenizer, lines = self.model.tokenizer, document.lines
-        sentences = lines if self.pretokenized else split_sentences(lines, tokenizer)
+        sentences = sentences_of(lines, tokenizer, self.pretokenized)
         text = split_words(filter(str.strip, sentences), tokenizer, self.pretokenized)
         return self._tagged(text, [document]).formatted(self.format)
 

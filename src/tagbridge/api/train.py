@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from tagbridge.api.arguments import Paths, check_choice, listed
-from tagbridge.api.corpora import split_words
+from tagbridge.api.corpora import sentences_of, split_words
 from tagbridge.errors import InputError, UsageError
 from tagbridge.formats.parallel import Document
 from tagbridge.formats.pretrained import XLM_R, read_encoder
@@ -21,7 +21,6 @@ from tagbridge.text.corpus import Corpus
 from tagbridge.text.evidence import Evidence
 from tagbridge.text.habits import tokenizer_from_treebank
 from tagbridge.text.segmented import Segmented, Treebank
-from tagbridge.text.sentences import split_sentences
 from tagbridge.text.stems import Stemmer, has_snowball
 from tagbridge.text.tagset import Column
 from tagbridge.text.tokenizer import Tokenizer
@@ -116,7 +115,7 @@ def train(
 
 def _running_text(file: TextFile, tokenizer: Tokenizer, pretokenized: bool) -> Segmented:
     lines = Document.read(file).lines
-    sentences = lines if pretokenized else split_sentences(lines, tokenizer)
+    sentences = sentences_of(lines, tokenizer, pretokenized)
     text = split_words(sentences, tokenizer, pretokenized)
     if not text.corpus.word_count:
         raise InputError("has no words", file.name)
