@@ -8,7 +8,7 @@ from statistics import mean
 import tagbridge
 from benchmarks.data import DATA
 from tagbridge.formats.textfile import TextFile
-from tagbridge.text.tokenizer import Tokenizer
+from tagbridge.text.tokenize.tokenizer import Tokenizer
 
 LANGUAGES = ("bul", "hun", "nld", "por", "rus", "spa")
 

@@ -11,24 +11,24 @@ from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from statistics import correlation, mean
-from unittest.mock import patch
 
 import numpy as np
 
 import tagbridge
 from benchmarks import data
 from benchmarks.speaker import Speaker
-from tagbridge.api.inputs import Inputs
-from tagbridge.api.preparation import prepare
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.treebank import read_treebank
 from tagbridge.methods import default
 from tagbridge.methods.contract import Task
-from tagbridge.methods.glossing import glossary_of
+from tagbridge.pipeline.glossing import glossary_of
+from tagbridge.pipeline.inputs import Inputs
+from tagbridge.pipeline.preparation import prepare
 from tagbridge.runtime.threads import use_threads
+from tagbridge.settings import Settings
 from tagbridge.taggers.contract import Tagger
 from tagbridge.taggers.crf import CrfTagger, Training
-from tagbridge.taggers.features import StandardFeatures
+from tagbridge.text.supervision import Supervision
 
 BINS = 10
 
@@ -38,7 +38,7 @@ class Run:
 
     def __init__(self, spec: data.Task, split: str) -> None:
         self.spec = spec
-        self.task = prepare(Inputs(**spec.inputs())).task
+        self.task = prepare(Inputs(**spec.inputs())).task()
         self.truth = read_treebank(TextFile(getattr(spec, split)))
         self.induced = default.induce(self.task)
 
@@ -67,29 +67,27 @@ class Run:
 Row = Callable[[Run], Tagger]
 
 
-def without(name: str, stand_in: object) -> Row:
-    def row(run: Run) -> Tagger:
-        with patch(f"tagbridge.methods.{name}", stand_in):
-            return default.induce(run.task).tagger
-
-    return row
+def without(**changes: dict[str, float]) -> Row:
+    return lambda run: default.induce(replace(run.task, settings=Settings.of(changes))).tagger
 
 
 def answered(count: int) -> Row:
     def row(run: Run) -> Tagger:
         asked = glossary_of(run.task, run.induced).to_review(count)
         answers = run.speaker.answers(entry.word for entry in asked)
-        return default.induce(replace(run.task, dictionary=answers)).tagger
+        return default.induce(replace(run.task, supervision=Supervision(answers))).tagger
 
     return row
 
 
 def with_gold(run: Run) -> Tagger:
-    return default.induce(replace(run.task, gold=run.speaker.sentences(50))).tagger
+    return default.induce(
+        replace(run.task, supervision=Supervision(sentences=(run.speaker.sentences(50),)))
+    ).tagger
 
 
 def gold_alone(run: Run) -> Tagger:
-    return CrfTagger.fit(run.speaker.sentences(50), 0, training=Training(epochs=20))
+    return CrfTagger.fit(run.speaker.sentences(50).evidence(), 0, training=Training(epochs=20))
 
 
 @cache
@@ -119,23 +117,19 @@ def with_bible(run: Run) -> Tagger:
 
 
 def _induced(inputs: Inputs) -> Tagger:
-    task: Task = prepare(inputs).task
+    task: Task = prepare(inputs).task()
     return default.induce(task).tagger
 
 
 ROWS: dict[str, Row] = {
-    "without sure links": without("ballot.CERTAINTY", 0.5),
-    "without possessives": without("ballot.promote_possessives", lambda *_: None),
-    "without plausibility": without(
-        "ballot.Habits.plausibility", lambda _, types, tags: np.ones((len(types), len(tags)), "f4")
-    ),
-    "without neighbours": without(
-        "default.neighbours_opinion", lambda _, votes, __: np.ones_like(votes)
-    ),
-    "without consensus": without("default.consensus", lambda ballot, _: ballot.votes + 0.01),
-    "without clusters": without("default.ClusterFeatures.of", lambda _: StandardFeatures()),
-    "without treebank": without("default.RELATED", 2),
-    "without genre": without("default.GENRE_CORRECTION", 0),
+    "without sure links": without(votes={"certainty": 0.5}),
+    "without possessives": without(votes={"possessive_shift": 0}),
+    "without plausibility": without(votes={"rare_in_closed_class": 1, "name_in_lower_case": 1}),
+    "without neighbours": without(neighbours={"lenders": 0}),
+    "without consensus": without(consensus={"rounds": 0}),
+    "without clusters": without(embeddings={"coarse_clusters": 1, "fine_clusters": 1}),
+    "without treebank": without(treebank={"least_kinship": 2}),
+    "without genre": without(treebank={"genre_correction": 0}),
     **{f"answers: {count}": answered(count) for count in (25, 50, 100, 200, 300)},
     "gold: 50 sentences": with_gold,
     "gold: 50 sentences alone": gold_alone,

@@ -16,18 +16,20 @@ import numpy as np
 import tagbridge
 from benchmarks.alignment import LANGUAGES, write_task
 from benchmarks.data import Task, suite
-from tagbridge.aligners.similarity import GuidedAligner, SimilarityAligner
-from tagbridge.api.inputs import Inputs
-from tagbridge.api.preparation import prepare
-from tagbridge.formats.pretrained import LABSE, XLM_R, read_encoder
+from tagbridge.encoders import LABSE
+from tagbridge.encoders.aligners import GuidedAligner, SimilarityAligner
+from tagbridge.encoders.loading import read_encoder
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.treebank import read_treebank
-from tagbridge.methods import default, distillation
+from tagbridge.methods import default
+from tagbridge.methods import encoder as distillation
+from tagbridge.pipeline.inputs import Inputs
+from tagbridge.pipeline.preparation import prepare
 from tagbridge.runtime.threads import use_threads
 from tagbridge.text.evidence import Evidence
 from tagbridge.text.sampling import sample
 
-COLUMNS = ("default", "alone", "combined", "agreement", "confidence", "trust")
+COLUMNS = ("default", "alone", "combined", "vote_accuracy", "confidence", "trust")
 
 
 def accuracy(tagger, gold: Evidence) -> float:
@@ -36,10 +38,10 @@ def accuracy(tagger, gold: Evidence) -> float:
     return 100 * np.average(right, weights=gold.word_weights)
 
 
-def tagging(task: Task, path: Path, encoder, words: int | None) -> list[float]:
+def tagging(task: Task, path: Path, words: int | None) -> list[float]:
     gold = read_treebank(TextFile(path), "upos").evidence()
-    prepared = prepare(Inputs(**task.inputs())).task
-    distilled = distillation.induce(prepared, encoder)
+    prepared = prepare(Inputs(**task.inputs())).task()
+    distilled = distillation.induce(prepared)
     found = distilled.findings["encoder"]
     plain = default.induce(prepared) if found["trust"] else distilled
     return [
@@ -85,14 +87,15 @@ def main() -> None:
     parser.add_argument("--threads", type=int)
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", tagbridge.InputWarning)
-    encoder, split = read_encoder(LABSE if arguments.alignment else XLM_R), arguments.split
+    split = arguments.split
     with use_threads(arguments.threads):
         if arguments.alignment:
+            encoder = read_encoder(LABSE)
             rows = ((language, alignment(language, split, encoder)) for language in LANGUAGES)
             print_table("xl-wa", ("hmm", "alone", "encoder"), rows)
         for name in arguments.suites:
             rows = (
-                (task.target, tagging(task, getattr(task, split), encoder, arguments.words))
+                (task.target, tagging(task, getattr(task, split), arguments.words))
                 for task in suite(name)
                 if getattr(task, split)
             )

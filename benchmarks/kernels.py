@@ -20,13 +20,13 @@ from tagbridge.aligners.lexicon import LEVELS, PairScorer
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.treebank import read_treebank
 from tagbridge.runtime.jit import kernel
-from tagbridge.runtime.lanes import WIDTH, splat, total
+from tagbridge.runtime.simd import WIDTH, splat, total
 from tagbridge.runtime.threads import use_threads
 from tagbridge.taggers import chain
 from tagbridge.taggers.crf import CrfTagger, Training
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.runs import Runs
-from tagbridge.text.tokenizer import Tokenizer
+from tagbridge.text.tokenize.tokenizer import Tokenizer
 
 ARITHMETIC, MEMORY = "operations", "bytes"
 
@@ -73,11 +73,13 @@ def aligner_rows(bitext: Bitext):
     scores = np.empty((len(likeness), 2), np.float32)
     scoring = _nanoseconds(lambda: scorer.score(cells, likeness, scores), len(scores))
     yield "Scores of word pairs", "pair", scoring, (4 + 8 + 8) * len(LEVELS), MEMORY
-    habits = (
+    languages = (
         aligner.source.by_type(scorer.source_numbers),
         aligner.target.by_type(scorer.target_numbers),
     )
-    words = [Side(side.offsets, side.ids, *rest) for side, rest in zip(sides, habits, strict=True)]
+    words = [
+        Side(side.offsets, side.ids, *rest) for side, rest in zip(sides, languages, strict=True)
+    ]
     given = cells.offsets, cells.pairs, cells.first_pair, scores, *words, aligner.jumps
 
     def one_round(use_jumps: bool) -> float:

@@ -15,9 +15,6 @@ import tagbridge
 from benchmarks import data
 from tagbridge.aligners.links import Links
 from tagbridge.aligners.symmetrize import grow_diag_final_and
-from tagbridge.api.inputs import Inputs
-from tagbridge.api.preparation import Prepared, prepare
-from tagbridge.api.relay import with_relays
 from tagbridge.evaluation.scores import score
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.treebank import read_treebank
@@ -25,13 +22,17 @@ from tagbridge.methods import das_petrov, mishra
 from tagbridge.methods.contract import METHODS, Induced, Task
 from tagbridge.methods.yarowsky_ngai import Projection, robust_tagger
 from tagbridge.model import Model, Seen
-from tagbridge.projection.affix_tables import AFFIXES, AffixTables, affix
+from tagbridge.pipeline.inputs import Inputs
+from tagbridge.pipeline.preparation import prepare
+from tagbridge.pipeline.prepared import Prepared
+from tagbridge.projection.affix_tables import AffixTables
 from tagbridge.projection.direct import copy_tags
 from tagbridge.projection.graph import context_features
 from tagbridge.runtime.threads import use_threads
 from tagbridge.taggers.affix_features import AffixFeatures
 from tagbridge.taggers.crf import CrfTagger
 from tagbridge.taggers.hmm import HmmTagger
+from tagbridge.text.affixes import AFFIXES, affix
 from tagbridge.text.evidence import Evidence
 from tagbridge.text.segmented import Treebank
 
@@ -129,11 +130,9 @@ def prepared_task(task: data.Task, voters: list[str], relays: list[str]) -> Prep
     models, sentences = zip(*map(source_language, treebanks), strict=True)
     files["source"] += map(_bible, voters)
     inputs = Inputs(**files | {"treebank": models}, relay=list(map(_bible, relays)), method="agic")
-    prepared = prepare(
-        with_relays(inputs, lambda first_round: tagbridge.induce(**vars(first_round)))
-    )
+    prepared = prepare(inputs)
     for place, treebank in enumerate(sentences):
-        prepared.task.sources[place] = replace(prepared.task.sources[place], treebank=treebank)
+        prepared.sources[place] = replace(prepared.sources[place], treebank=treebank)
     return prepared
 
 
@@ -142,7 +141,7 @@ def _bible(code: str) -> Path:
 
 
 def run(name: str, prepared: Prepared, gold: Treebank) -> float:
-    tagger = RECIPES[name](prepared.task).tagger
+    tagger = RECIPES[name](prepared.task()).tagger
     model = Model(tagger, prepared.tokenizer, prepared.column, Seen.of(prepared.target), {})
     return score(model, gold).accuracy
 

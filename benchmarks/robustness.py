@@ -14,12 +14,12 @@ from pathlib import Path
 
 import tagbridge
 from benchmarks.data import DATA, suite
-from tagbridge.api.corpora import REPEATED
-from tagbridge.api.inputs import Inputs
-from tagbridge.api.preparation import prepare
 from tagbridge.formats.documents import Document
 from tagbridge.formats.parallel import pair_documents
 from tagbridge.formats.textfile import TextFile
+from tagbridge.pipeline.inputs import Inputs
+from tagbridge.pipeline.pairing import REPEATED
+from tagbridge.pipeline.preparation import prepare
 from tagbridge.runtime.threads import use_threads
 
 ENGLISH = DATA / "treebanks/eng.train.conllu.gz"

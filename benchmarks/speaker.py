@@ -9,7 +9,7 @@ import numpy as np
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.treebank import read_treebank
 from tagbridge.text.dictionary import Dictionary
-from tagbridge.text.evidence import Evidence
+from tagbridge.text.segmented import Treebank
 
 
 class Speaker:
@@ -23,9 +23,10 @@ class Speaker:
         """The tags with a quarter of a word's uses, else its commonest; none for a new word."""
         return Dictionary({word: self._tags(self.uses[word]) for word in words})
 
-    def sentences(self, count: int) -> Evidence:
-        chosen = np.random.default_rng(0).permutation(len(self.treebank.corpus))[:count]
-        return self.treebank.evidence().select(chosen)
+    def sentences(self, count: int, seed: int = 0) -> Treebank:
+        text, tags, labels = self.treebank.text, self.treebank.tags, self.treebank.labels
+        chosen = np.random.default_rng(seed).permutation(len(text.corpus))[:count]
+        return Treebank(text.select(chosen), tags, labels[text.corpus.positions(chosen)])
 
     @staticmethod
     def _tags(uses: Counter[str]) -> frozenset[str]:

@@ -28,7 +28,7 @@ from tagbridge.formats.textfile import TextFile, bare_name
 from tagbridge.formats.treebank import read_treebank
 from tagbridge.runtime.threads import use_threads
 from tagbridge.text.corpus import Corpus
-from tagbridge.text.tokenizer import Tokenizer
+from tagbridge.text.tokenize.tokenizer import Tokenizer
 
 PEERS = (sys.executable, "-m", "benchmarks.peers")
 ALIGNERS = {"eflomal": "eflomal", "fast_align": "fast_align (sil-thot)"}

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from benchmarks.data import DATA
 from tagbridge import InputWarning
-from tagbridge.api.reading import read_corpora
 from tagbridge.formats.output import write_text
+from tagbridge.pipeline.reading import Reader, read_corpora
 from tagbridge.runtime.threads import thread_count
 
 CACHE = Path.home() / ".cache" / "tagbridge-benchmarks"
@@ -36,7 +36,7 @@ def bible(language: str) -> Path:
 
 def verse_pairs(language: str) -> tuple[list[str], list[str]]:
     """The English Bible and another, line for line."""
-    (text,) = read_corpora(bible("eng"), bible(language), None, None, "utf-8")
+    (text,) = read_corpora(bible("eng"), bible(language), None, None, Reader("utf-8"))
     return tuple(
         [" ".join(document.lines[start:end]) for start, end in spans.tolist()]
         for document, spans in ((text.source, text.source_spans), (text.target, text.target_spans))

@@ -18,6 +18,16 @@ Results go to standard output, and progress, notes and warnings to standard erro
 is 0 when done, 1 for bad input and 2 for bad usage. `NO_COLOR=1` turns colour off. `ud:en_ewt` or
 `ebible:hausa` can stand for a file: see [data by name](outputs.md#data-by-name).
 """
+SETTINGS = """# Settings
+
+<!-- `make docs` writes this page from the code. -->
+
+Change one with `--set NAME=VALUE`, with `settings={"NAME": VALUE}` in Python, or with
+`set = ["NAME=VALUE"]` in an [experiment](experiments.md). A model has all in `record["tuned"]`.
+
+| Name | Default | Meaning |
+|---|--:|---|
+"""
 _GENERAL = re.compile(r"\*\*General options\*\*:\n\n(.+?)(\n\n|\Z)", re.DOTALL)
 
 
@@ -28,6 +38,15 @@ def commands_page() -> str:
     general = f"## General options\n\n{_GENERAL.findall(sections[0])[0][0]}"
     own = (_GENERAL.sub("", section).strip() for section in sections)
     return "\n\n".join([OPENING.strip(), contents, general, *own]) + "\n"
+
+
+def settings_page() -> str:
+    values = tagbridge.Settings().values()
+    rows = (
+        f"| `{name}` | {values[name]:g} | {each.metadata['meaning']} |\n"
+        for name, each in tagbridge.Settings().described().items()
+    )
+    return SETTINGS + "".join(rows)
 
 
 def draw_report() -> None:
@@ -46,4 +65,5 @@ def draw_report() -> None:
 
 if __name__ == "__main__":
     (DOCS / "commands.md").write_text(commands_page(), "utf-8")
+    (DOCS / "settings.md").write_text(settings_page(), "utf-8")
     draw_report()

@@ -6,8 +6,8 @@ import tarfile
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tagbridge.datasets import ebible, ud
 from tagbridge.formats.verses import EBIBLE_LINES
-from tagbridge.named import ebible, ud
 
 TREEBANKS = ["UD_English-EWT", "UD_Norwegian-Bokmaal", "UD_Old_Irish-DipSGG"]
 LANGUAGES = (

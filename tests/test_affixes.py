@@ -10,7 +10,8 @@ from tagbridge.aligners.bitext import Bitext
 from tagbridge.aligners.links import Links
 from tagbridge.api.affixes import Affixes, AffixRow
 from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
-from tagbridge.projection.affix_tables import AFFIXES, AffixTables, features_of
+from tagbridge.projection.affix_tables import AffixTables
+from tagbridge.text.affixes import AFFIXES, features_of
 from tagbridge.text.corpus import Corpus
 
 
@@ -60,13 +61,14 @@ def test_command(cli, toy_inputs, tmp_path, name, delimiter):
     lines = (tmp_path / name).read_text("utf-8").splitlines()
     rows = list(csv.DictReader(lines, delimiter=delimiter))
     assert list(dict.fromkeys(row["table"] for row in rows)) == list(AFFIXES)
-    assert ("prefix 3", "[dog]", "[per]") in {(r["table"], r["source"], r["target"]) for r in rows}
+    assert ("prefix 3", "dog", "per") in {(r["table"], r["source"], r["target"]) for r in rows}
 
 
 def test_affixes_stay_text_in_a_spreadsheet():
     odd = ["=1+1", "-ka", "1-2", "007", '"', "@a", "a,=b"]
     text = Affixes([AffixRow(1, "prefix 4", each, each, 1, 1) for each in odd]).formatted(",")
-    assert [row[2:4] for row in csv.reader(text.splitlines()[1:])] == [[f"[{x}]"] * 2 for x in odd]
+    written = ["'=1+1", "'-ka", "'1-2", "'007", '"', "'@a", "a,=b"]
+    assert [row[2:4] for row in csv.reader(text.splitlines()[1:])] == [[x] * 2 for x in written]
 
 
 def test_refusals(cli, toy_inputs, tmp_path):

@@ -3,13 +3,10 @@
 import json
 import shutil
 
-import numpy as np
 import pytest
 
 import tagbridge
 from tagbridge.api.demo import SOURCE, TARGET, TREEBANK
-from tagbridge.api.inputs import Inputs
-from tagbridge.api.sources import tagged_sources
 from tagbridge.taggers.crf import CrfTagger
 
 
@@ -65,10 +62,19 @@ def test_the_source_is_tagged_once(targets, tmp_path, monkeypatch):
     assert sum(tagged) == 1
 
 
-def test_joined_verses_are_tagged_anew():
-    (source,) = tagged_sources(Inputs(TREEBANK, SOURCE))
-    text = source.tagger.text
-    lengths = np.array([text.offsets[2], *text.lengths[2:5]])
-    joined = text.take(np.arange(text.offsets[5]), lengths)
-    expected = source.tagger.tagger.probabilities(joined)
-    np.testing.assert_array_equal(source.tagger.probabilities(joined), expected)
+@pytest.mark.filterwarnings("ignore::tagbridge.errors.InputWarning")
+def test_joined_verses_are_tagged_as_induce_tags_them(write, tmp_path):
+    ours, theirs = (path.read_text("utf-8").splitlines() for path in (SOURCE, TARGET))
+    source = write("eng.tsv", "".join(f"MRK 1:{k}\t{v[:-1]}\n" for k, v in enumerate(ours, 1)))
+    (tmp_path / "in").mkdir()
+    bridged = (f"MRK 1:{k + 1}-{k + 2}\t{theirs[k]} {theirs[k + 1]}\n" for k in range(0, 64, 2))
+    target = write("in/spa.tsv", "".join(bridged))
+    (built,) = tagbridge.batch(TREEBANK, source, tmp_path / "in", tmp_path / "out")
+    tagbridge.induce(TREEBANK, source, target).save(tmp_path / "alone")
+    assert built.model.read_bytes() == (tmp_path / "alone").read_bytes()
+
+
+def test_a_changed_setting_builds_again(targets, tmp_path):
+    statuses(targets, tmp_path / "out")
+    assert statuses(targets, tmp_path / "out", settings={"votes.certainty": 2.5})["spa"] == "kept"
+    assert statuses(targets, tmp_path / "out", settings={"votes.certainty": 2})["spa"] == "built"

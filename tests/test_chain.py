@@ -5,7 +5,7 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from tagbridge.runtime.lanes import padded
+from tagbridge.runtime.simd import padded
 from tagbridge.taggers import chain
 
 SIZES = [(1, 1), (1, 3), (4, 2), (4, 5), (3, 8), (3, 9), (2, 17)]

@@ -10,12 +10,12 @@ import pytest
 import tagbridge
 from tagbridge.aligners.hmm import HmmAligner
 from tagbridge.aligners.in_step import LOST, MOST_EVIDENCE, _best_path, length_evidence
-from tagbridge.api.corpora import COPIED, OUT_OF_STEP, REALIGNED, REPEATED
 from tagbridge.api.demo import SOURCE, TARGET, TREEBANK
-from tagbridge.api.inputs import Inputs
-from tagbridge.api.preparation import prepare
 from tagbridge.errors import InputError
 from tagbridge.formats.textfile import TextFile
+from tagbridge.pipeline.inputs import Inputs
+from tagbridge.pipeline.pairing import COPIED, OUT_OF_STEP, REALIGNED, REPEATED
+from tagbridge.pipeline.preparation import prepare
 
 pytestmark = pytest.mark.filterwarnings("ignore::tagbridge.errors.InputWarning")
 
@@ -45,9 +45,11 @@ def files(write):
 def learned(paths, **options):
     """The pairs that a method is given, and the findings by kind."""
     prepared = prepare(Inputs(TREEBANK, *paths, **options))
-    (source,), (account,) = prepared.task.sources, json.loads(json.dumps(prepared.files))["corpora"]
+    (source,), (account,) = prepared.sources, json.loads(json.dumps(prepared.files))["corpora"]
     bitext, links = source.bitext, source.links
-    assert prepared.task.target.ids[source.target_positions].tolist() == bitext.target.ids.tolist()
+    assert (
+        prepared.target.corpus.ids[source.target_positions].tolist() == bitext.target.ids.tolist()
+    )
     assert (
         bitext.source.sentence_of[links.source] == bitext.target.sentence_of[links.target]
     ).all()

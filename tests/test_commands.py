@@ -11,7 +11,7 @@ import pytest
 
 import tagbridge
 from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
-from tagbridge.cli.options import DEFAULT_ENCODER
+from tagbridge.encoders import XLM_R
 
 CONLLU = (
     "# note = kept\n"
@@ -201,7 +201,7 @@ def test_quiet_leaves_warnings_only(cli, write, tmp_path):
 
 @pytest.mark.parametrize(
     ("given", "meant"),
-    [([], DEFAULT_ENCODER), (["--unchecked"], DEFAULT_ENCODER), (["my/own"], "my/own")],
+    [([], XLM_R), (["--unchecked"], XLM_R), (["my/own"], "my/own")],
 )
 def test_a_bare_encoder_is_the_default_one(cli, toy_inputs, monkeypatch, given, meant):
     def refuse(**options):

@@ -5,15 +5,16 @@ import shutil
 from importlib import import_module
 from itertools import product
 from pathlib import Path
+from statistics import mean, stdev
 
 import numpy as np
 import pytest
 
 import tagbridge
+from tagbridge.api.compare import VERBS, job_key, run_job
 from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
-from tagbridge.api.experiment import read_experiment
-from tagbridge.api.jobs import job_key, run_job
 from tagbridge.evaluation.significance import paired_p_value
+from tagbridge.experiments.experiment import read_experiment
 from tagbridge.formats.textfile import TextFile
 
 EXPERIMENT = """\
@@ -124,8 +125,10 @@ def test_faults_are_found_before_any_training(cli, experiment, ran, write, right
 
 
 def test_the_example_lists_every_row_of_the_paper(data):
-    systems = read_experiment(TextFile(Path(__file__).parents[1] / "examples/huck.toml"), data, {})
-    assert len({job_key(system.job) for system in systems}) == len(systems)
+    systems = read_experiment(
+        TextFile(Path(__file__).parents[1] / "examples/huck.toml"), data, {}, VERBS
+    )
+    assert len({job_key(system.jobs[0]) for system in systems}) == len(systems)
     tests = [system.test for system in systems if system.published]
     assert tests.count("treebanks/ukr.test.conllu.gz") >= 10
     assert tests.count("treebanks/rus.test.conllu.gz") == 4
@@ -138,3 +141,25 @@ def test_the_p_value_is_that_of_all_swaps(seed):
     exact = np.mean(abs(sums) >= abs(sums[0]))
     assert paired_p_value(one, other) == pytest.approx(exact, abs=0.02)
     assert paired_p_value(one, one) == 1
+
+
+def test_a_changed_setting_is_a_new_row(experiment, ran):
+    tagbridge.compare(experiment)
+    changed = ', set = ["training.words=1"] }'
+    experiment.write_text(EXPERIMENT.replace('["spanish.txt"] }', f'["spanish.txt"]{changed}'))
+    tagbridge.compare(experiment)
+    assert ran == ["train", "induce", "induce"]
+
+
+def test_saved_models_and_several_seeds(experiment, toy_model):
+    crf = EXPERIMENT.replace("frequency", "crf")
+    experiment.write_text(f"{crf}[[system]]\nname = 'Saved'\nmodel = '{toy_model}'\n")
+    comparison = tagbridge.compare(experiment, seeds=3)
+    assert comparison["Saved"].accuracy == tagbridge.evaluate(toy_model, GOLD).accuracy
+    assert comparison["Saved"].spread is None
+    each = [
+        tagbridge.evaluate(tagbridge.train(related=TREEBANK, seed=k), GOLD).accuracy
+        for k in range(3)
+    ]
+    assert comparison["Zero-shot"].accuracy == pytest.approx(mean(each))
+    assert comparison["Zero-shot"].spread == pytest.approx(stdev(each))

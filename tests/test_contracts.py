@@ -68,6 +68,17 @@ def test_aligner(name, tmp_path, write):
     assert (3, 3) in again.links()[0] or not knows_words
 
 
+# A few words under what each method scores.
+FLOORS = {
+    "default": 94,
+    "huck": 88,
+    "yarowsky-ngai": 91,
+    "das-petrov": 89,
+    "agic": 90,
+    "mishra": 88,
+}
+
+
 @pytest.mark.parametrize("name", list(METHODS))
 def test_method(name, tmp_path):
     one, three = (
@@ -75,7 +86,7 @@ def test_method(name, tmp_path):
         for threads in (1, 3)
     )
     assert saved_bytes(one, tmp_path / "a") == saved_bytes(three, tmp_path / "b")
-    assert tagbridge.evaluate(tmp_path / "a", GOLD).accuracy > 55
+    assert tagbridge.evaluate(tmp_path / "a", GOLD).accuracy > FLOORS[name]
     projected = tagbridge.project(TREEBANK, SOURCE, TARGET, method=name).sentences()
     assert [word for word, _, _ in projected[1]] == ["El", "niño", "come", "una", "manzana", "."]
     assert all(0 < word.confidence < 1.001 for sentence in projected for word in sentence)

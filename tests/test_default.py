@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 import tagbridge
+from tagbridge import Settings
 from tagbridge.api.demo import SOURCE, TARGET, TREEBANK
-from tagbridge.methods import consensus
-from tagbridge.methods.ballot import Ballot
-from tagbridge.methods.supervision import share_out
-from tagbridge.text.contexts import Contexts
+from tagbridge.projection import consensus
+from tagbridge.projection.supervision import share_out
+from tagbridge.projection.votes import Votes
 from tagbridge.text.corpus import Corpus
+from tagbridge.text.embeddings import Embeddings
 from tagbridge.text.word_types import CAPITAL, CASELESS, LOWER, UNKNOWN_CASE, WordTypes, kinds
 
 
@@ -32,11 +33,11 @@ def test_a_capital_counts_only_where_it_is_a_choice():
     assert types.ids[1] != types.ids[3]
 
 
-def test_words_in_like_company_get_like_vectors():
+def test_words_in_like_contexts_get_like_vectors():
     lines = [
         f"the {n} will {v} ." for n, v in product(["cat", "dog", "hen"], ["run", "eat", "sit"])
     ]
-    contexts = Contexts.of(corpus(*lines))
+    contexts = Embeddings.of(corpus(*lines), Settings().embeddings)
     cat, dog, run = contexts.vectors[contexts.rows(["cat", "dog", "run"])]
     assert cat @ dog == pytest.approx(1, abs=1e-4)
     assert cat @ run == pytest.approx(0, abs=1e-4)
@@ -49,10 +50,10 @@ def test_consensus_overrules_a_stray_vote_and_fills_a_gap_by_ending():
     votes = np.array([[word in nouns, word in verbs] for word in words], np.float32)
     votes[0] = 0, 0.6
     factors = np.ones((len(types), 2), np.float32)
-    ballot = Ballot(types, votes, factors, np.zeros(len(words), np.bool_), np.zeros(2))
-    beliefs = consensus.consensus(ballot, factors)
-    assert beliefs.sum(axis=1) == pytest.approx(1, abs=1e-3)
-    assert beliefs.argmax(axis=1).tolist() == [int(word.endswith("at")) for word in words]
+    ballot = Votes(types, votes, factors, np.zeros(len(words), np.bool_), np.zeros(2))
+    posteriors = consensus.consensus(ballot, factors, Settings().consensus)
+    assert posteriors.sum(axis=1) == pytest.approx(1, abs=1e-3)
+    assert posteriors.argmax(axis=1).tolist() == [int(word.endswith("at")) for word in words]
 
 
 def test_unseen_punctuation_is_punctuation(toy_model):
@@ -80,10 +81,10 @@ def test_one_pair_is_enough_to_run(write, source, target):
 
 
 def test_each_tag_of_an_answer_gets_the_uses_that_suit_it_best():
-    beliefs = np.array([[0.999, 0.001, 0]] * 3 + [[0.9, 0.1, 0], [0.2, 0.2, 0.6]], np.float32)
+    posteriors = np.array([[0.999, 0.001, 0]] * 3 + [[0.9, 0.1, 0], [0.2, 0.2, 0.6]], np.float32)
     answers = np.array([[True, True, False], [False] * 3])
-    share_out(beliefs, np.array([0, 0, 0, 0, 1]), answers)
-    assert beliefs.argmax(axis=1).tolist() == [0, 0, 0, 1, 2]
+    share_out(posteriors, np.array([0, 0, 0, 0, 1]), answers, 0.5)
+    assert posteriors.argmax(axis=1).tolist() == [0, 0, 0, 1, 2]
 
 
 def test_a_run_that_compiles_gives_the_same_bytes_as_later_ones(toy_inputs, tmp_path):

@@ -13,7 +13,7 @@ import pytest
 
 import tagbridge
 import tagbridge.integrations.spacy  # test_install tests that spaCy finds it unaided
-from docs.generate import commands_page
+from docs.generate import commands_page, settings_page
 from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
 from tagbridge.cli.main import COMMANDS, build_app, with_default_encoder
 from tagbridge.methods.contract import METHODS
@@ -81,6 +81,7 @@ def test_the_help_of_each_command_has_an_example_that_parses(command):
 
 def test_the_page_of_commands_is_current():
     assert (ROOT / "docs/commands.md").read_text("utf-8") == commands_page(), "run `make docs`"
+    assert (ROOT / "docs/settings.md").read_text("utf-8") == settings_page(), "run `make docs`"
 
 
 def test_every_public_name_is_typed_and_documented():

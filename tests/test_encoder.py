@@ -15,12 +15,12 @@ from hypothesis import strategies as st
 
 import tagbridge
 from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
-from tagbridge.formats.pretrained import XLM_R, read_encoder
-from tagbridge.methods import encoder_trust
-from tagbridge.methods.encoder_trust import Trust
+from tagbridge.encoders import XLM_R
+from tagbridge.encoders.loading import read_encoder
+from tagbridge.encoders.network import Encoder
+from tagbridge.encoders.subwords import Frame, Pieces
+from tagbridge.encoders.trust import Trust
 from tagbridge.text.corpus import Corpus
-from tagbridge.text.encoder import Encoder
-from tagbridge.text.pieces import Frame, Pieces
 from tagbridge.text.sampling import sample
 from tests.tiny_encoder import tiny_encoder
 
@@ -30,10 +30,7 @@ def tiny():
     return tiny_encoder()
 
 
-@pytest.fixture
-def trusting(monkeypatch):
-    monkeypatch.setattr(encoder_trust, "NO_TRUST", -1)
-    monkeypatch.setattr(encoder_trust, "FULL_TRUST", 0)
+TRUSTING = {"encoder.no_trust": -1, "encoder.full_trust": 0}
 
 
 @given(st.lists(st.lists(st.integers(1, 40), max_size=12), max_size=5), st.integers(1, 30))
@@ -126,22 +123,24 @@ def test_an_encoder_that_knows_the_language_is_trusted(tiny, write):
 
 
 def test_many_sure_votes_outweigh_the_encoder_on_one_word():
-    opinions = np.array([[1, 0], [1, 0], [1, 0], [0, 0]], np.float32)
+    marginals = np.array([[1, 0], [1, 0], [1, 0], [0, 0]], np.float32)
     votes = np.array([[90, 0], [0, 90], [0, 1], [5, 0]], np.float32)
-    backed, disputed, rare, unread = Trust(0.9, 0.8, 0.8).in_types(opinions, votes, votes.sum(1))
+    backed, disputed, rare, unread = Trust(tagbridge.Settings().encoder, 0.9, 0.8, 0.8).in_types(
+        marginals, votes, votes.sum(1)
+    )
     assert backed == 1 > rare > 0.8 > 0.05 > disputed > unread == 0
 
 
 @pytest.mark.parametrize("keep", [False, True])
 @pytest.mark.parametrize("texts", [{"source": SOURCE, "target": TARGET}, {}])
 @pytest.mark.filterwarnings("ignore:There are no projected tags")
-def test_answers_and_tagged_sentences_bind(tiny, trusting, write, tmp_path, keep, texts):
+def test_answers_and_tagged_sentences_bind(tiny, write, tmp_path, keep, texts):
     told = {
         "dictionary": write("words.tsv", "word\ttags\nel\tINTJ\n"),
         "gold": write("gold.txt", "Una SYM\ncasa NOUN\n. PUNCT\n\ncome VERB\nuna SYM\n\n" * 4),
     }
     for threads in (1, 3):
-        options = {"encoder": tiny, "keep_encoder": keep, "threads": threads}
+        options = {"encoder": tiny, "keep_encoder": keep, "threads": threads, "settings": TRUSTING}
         tagbridge.induce(TREEBANK, text=TARGET, **texts, **told, **options).save(
             tmp_path / str(threads)
         )
@@ -152,7 +151,7 @@ def test_answers_and_tagged_sentences_bind(tiny, trusting, write, tmp_path, keep
     assert (tags["El"], tags["una"], tags["."]) == ("INTJ", "SYM", "PUNCT")
 
 
-def test_no_sentence_is_encoded_twice(tiny, trusting, monkeypatch):
+def test_no_sentence_is_encoded_twice(tiny, monkeypatch):
     read, vectors = [], Encoder.vectors
 
     def recorded(self, corpus):
@@ -160,7 +159,9 @@ def test_no_sentence_is_encoded_twice(tiny, trusting, monkeypatch):
         return vectors(self, corpus)
 
     monkeypatch.setattr(Encoder, "vectors", recorded)
-    tagbridge.induce(TREEBANK, SOURCE, TARGET, text=TARGET, encoder=tiny, keep_encoder=True)
+    tagbridge.induce(
+        TREEBANK, SOURCE, TARGET, text=TARGET, encoder=tiny, keep_encoder=True, settings=TRUSTING
+    )
     assert read.count(("El", "niño", "come", "una", "manzana", ".")) == 1
 
 
@@ -177,8 +178,10 @@ def test_text_alone_gives_a_tagger_that_runs_without_pytorch(tiny, cli, tmp_path
     assert printed.strip() == "[('The', 'DET'), ('dog', 'NOUN')]"
 
 
-def test_a_saved_tagger_can_teach_the_encoder(tiny, trusting):
-    model = tagbridge.induce(tagbridge.train(TREEBANK), SOURCE, TARGET, encoder=tiny)
+def test_a_saved_tagger_can_teach_the_encoder(tiny):
+    model = tagbridge.induce(
+        tagbridge.train(TREEBANK), SOURCE, TARGET, encoder=tiny, settings=TRUSTING
+    )
     assert model.tag(["El", "niño", "come", "."])[-1] == (".", "PUNCT")
 
 
@@ -186,7 +189,9 @@ def test_options_that_do_not_fit(tiny, cli, toy_inputs, toy_model, write, tmp_pa
     out, encoder = ["-o", tmp_path / "out"], ["--encoder", tiny]
     assert "only with --encoder" in cli("induce", *toy_inputs, "--keep-encoder", *out).error
     assert "--method default" in cli("induce", *toy_inputs, *encoder, "--method=agic", *out).error
-    assert "--text or parallel" in cli("induce", "--treebank", TREEBANK, *encoder, *out).error
+    assert (
+        "--source and --target must" in cli("induce", "--treebank", TREEBANK, *encoder, *out).error
+    )
     alone = [*encoder, *out, "--text"]
     assert "not a tagger" in cli("induce", "--treebank", toy_model, *alone, TARGET).error
     assert "no words" in cli("induce", "--treebank", TREEBANK, *alone, write("e.txt", "\n")).error

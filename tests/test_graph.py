@@ -77,8 +77,10 @@ def test_propagation_steps():
 
 
 def test_dictionary():
-    beliefs = np.array([[1, 0, 0], [0.4, 0.5, 0.1], [0, 0, 1]])
-    by_word = propagation.word_beliefs(beliefs, np.array([0, 0, 1, 2]), np.array([0, 0, 0, 1]), 2)
+    posteriors = np.array([[1, 0, 0], [0.4, 0.5, 0.1], [0, 0, 1]])
+    by_word = propagation.word_posteriors(
+        posteriors, np.array([0, 0, 1, 2]), np.array([0, 0, 0, 1]), 2
+    )
     assert_allclose(by_word, [[0.7, 0.25, 0.05], [0, 0, 1]], atol=1e-6)
     assert propagation.tag_dictionary(by_word).tolist() == [[1, 1, 0], [0, 0, 1]]
     vague = np.array([[0.19, 0.16, *[0.065] * 10], [0] * 12])

@@ -14,7 +14,7 @@ from tagbridge.formats.documents import Document
 from tagbridge.formats.pairfile import PairFile
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.treebank import read_treebank
-from tagbridge.text.habits import tokenizer_from_text
+from tagbridge.text.tokenize.learning import tokenizer_from_text
 
 SAVED_AS = {
     "BOMs": lambda text: ("\ufeff" + text.replace("\n", "\n\ufeff", 3)).encode(),

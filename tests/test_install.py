@@ -101,7 +101,7 @@ def test_the_core_runs_alone_from_a_read_only_folder(site, tmp_path):
 USES = {
     "spacy": "import spacy; nlp = spacy.blank('es'); "
     "nlp.add_pipe('tagbridge', config={'model': sys.argv[1]}); assert nlp('El perro')[0].pos_",
-    "segment": "from tagbridge.text.tokenizer import Tokenizer; "
+    "segment": "from tagbridge.text.tokenize.tokenizer import Tokenizer; "
     "assert Tokenizer(unspaced=True).tokenize(['我们喜欢学习']).corpus.word_count == 3",
     "neural": "import tagbridge; from transformers import XLMRobertaModel; "
     "open('a', 'w').write('a DET\\n'); assert tagbridge.train('a', tagger='blstm').tag(['a'])",

@@ -18,7 +18,7 @@ from ufal import udpipe
 import tagbridge
 from tagbridge.api.demo import GOLD
 from tagbridge.integrations import spacy as _  # noqa: F401  (test_install tests the entry point)
-from tagbridge.text.tokenizer import Tokenizer
+from tagbridge.text.tokenize.tokenizer import Tokenizer
 
 PIECES = ["El", "perro", "del", "Del", "niña", "l'a", "می\u200cروم", "😀", "#", "_", "1-2", "="]
 PIECES += [" ", " ", "  ", "\t", "\n", "\u00a0", "\u200b", "\u2028", "\x85", "\x07", ". ", "?", '"']

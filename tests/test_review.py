@@ -131,7 +131,7 @@ def test_tagged_sentences_settle_a_convention(write):
 
 
 def test_gold_in_another_tag_set_is_refused(write):
-    with pytest.raises(tagbridge.InputError, match="are not the source's"):
+    with pytest.raises(tagbridge.InputError, match="are not those of the source"):
         induce(gold=write("gold.txt", "la DT\ncasa NN\n"))
 
 

@@ -22,9 +22,9 @@ from tagbridge.formats.tagged import TaggedText
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.treebank import read_treebank
 from tagbridge.runtime.arrays import offsets_of
-from tagbridge.text.habits import tokenizer_from_text, tokenizer_from_treebank
-from tagbridge.text.sentences import split_sentences
-from tagbridge.text.tokenizer import Tokenizer
+from tagbridge.text.tokenize.learning import tokenizer_from_text, tokenizer_from_treebank
+from tagbridge.text.tokenize.sentences import split_sentences
+from tagbridge.text.tokenize.tokenizer import Tokenizer
 
 # FUZZ_EXAMPLES=5000 makes a longer run of it.
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 60))

@@ -9,10 +9,10 @@ from tagbridge.runtime.arrays import Numbering
 from tagbridge.text import corpus
 from tagbridge.text.corpus import Corpus, intern
 from tagbridge.text.normalize import canonical, fold, romanize, romanized
-from tagbridge.text.plain import all_plain_tokens, plain_tokens
 from tagbridge.text.runs import spell
 from tagbridge.text.spelling import code_points
-from tagbridge.text.tokenizer import Tokenizer
+from tagbridge.text.tokenize.plain import all_plain_tokens, plain_tokens
+from tagbridge.text.tokenize.tokenizer import Tokenizer
 
 PIECES = [
     *"aBΣя1.,-'’ʼ`(/@_:\u0301\u200d\u0e33\u3164\u093f\U0001f600",

@@ -8,9 +8,9 @@ import tagbridge
 from tagbridge.aligners.bitext import Bitext
 from tagbridge.aligners.links import Links
 from tagbridge.api.demo import SOURCE, TARGET, TREEBANK
-from tagbridge.api.inputs import Inputs
-from tagbridge.api.preparation import prepare
 from tagbridge.methods.yarowsky_ngai import Projection, trusted_sequences
+from tagbridge.pipeline.inputs import Inputs
+from tagbridge.pipeline.preparation import prepare
 from tagbridge.projection import smoothing
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.tagset import UNTAGGED, UPOS
@@ -69,7 +69,7 @@ def test_sentence_weight():
 
 
 def test_only_the_best_aligned_sentences_teach_tag_sequences():
-    task = prepare(Inputs(TREEBANK, SOURCE, TARGET)).task
+    task = prepare(Inputs(TREEBANK, SOURCE, TARGET)).task()
     projection = Projection.of(task)
     priors = smoothing.lexical_priors(projection.text.canonical, projection.tags, task.tags)
     weights = trusted_sequences(task, projection, priors).word_weights

@@ -6,8 +6,8 @@ import pytest
 import tagbridge
 from benchmarks.data import suite
 from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
-from tagbridge.methods.learning import mixed, self_trained
 from tagbridge.taggers.frequency import FrequencyTagger
+from tagbridge.taggers.learning import mixed, self_trained
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.evidence import Evidence
 from tagbridge.text.stems import Stemmer, snowball_languages
@@ -131,7 +131,7 @@ def test_options_that_would_do_nothing_are_refused(cli, tmp_path, options, messa
 
 
 def test_languages_with_different_tag_sets_are_refused(write):
-    with pytest.raises(tagbridge.InputError, match=r"penn\.txt: shares no tag with"):
+    with pytest.raises(tagbridge.InputError, match=r"penn\.txt: its tags .* are not those of"):
         tagbridge.train(GOLD, related=write("penn.txt", "dogs NNS\n"))
 
 

@@ -1,7 +1,5 @@
 """The votes of Agić et al., and the second round."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
@@ -9,10 +7,11 @@ import tagbridge
 from tagbridge.aligners.bitext import Bitext
 from tagbridge.aligners.links import Links
 from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
-from tagbridge.api.induce import run_method
-from tagbridge.api.inputs import Inputs
 from tagbridge.methods.agic import majority
-from tagbridge.methods.contract import Source, Task
+from tagbridge.methods.contract import Task
+from tagbridge.pipeline.inputs import Inputs
+from tagbridge.pipeline.preparation import prepare
+from tagbridge.projection.task import Source
 from tagbridge.taggers.crf import CrfTagger
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.tagset import UNTAGGED
@@ -22,10 +21,9 @@ def test_majority():
     text = Corpus.from_sentences([["a", "b", "c", "d"]])
 
     def voter(labels, chances):
-        tagger = SimpleNamespace(tags=("N", "V"), predict=lambda _: np.array(labels))
         words, chances = np.arange(4), np.array(chances, np.float32)
         links = Links(Bitext(text, text), words, words, chances, chances)
-        return Source("", None, tagger, links, words)
+        return Source("", links, words, ("N", "V"), np.eye(2)[labels], np.array(labels), [""])
 
     voters = [
         voter([0, 0, 0, 0], [1, 0.6, 0.9, 0.1]),
@@ -43,14 +41,14 @@ def relays(write):
 
 
 def test_relays_are_tagged_and_then_vote(relays):
-    prepared, _ = run_method(Inputs(TREEBANK, SOURCE, TARGET, relay=relays, method="agic"))
-    first, *others = prepared.task.sources
+    prepared = prepare(Inputs(TREEBANK, SOURCE, TARGET, relay=relays, method="agic"))
+    first, *others = prepared.sources
     assert first.treebank is not None
     for relay, source in zip(relays, others, strict=True):
         alone = tagbridge.induce(TREEBANK, SOURCE, relay, method="agic").tagger
         text = source.bitext.source
         assert np.array_equal(source.tagger.probabilities(text), alone.probabilities(text))
-    relayed, direct = (majority(Task(prepared.task.target, each)) for each in (others, [first]))
+    relayed, direct = (majority(Task(prepared.target.corpus, each)) for each in (others, [first]))
     assert (relayed == direct).mean() > 0.9
 
 

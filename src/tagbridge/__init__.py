@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from tagbridge.errors import InputError as InputError
 from tagbridge.errors import InputWarning as InputWarning
 from tagbridge.errors import UsageError as UsageError
+from tagbridge.memory import Lines as Lines
+from tagbridge.memory import Tagged as Tagged
 from tagbridge.version import __version__ as __version__
 
 if TYPE_CHECKING:
@@ -20,12 +22,15 @@ if TYPE_CHECKING:
     from tagbridge.api.explain import explain as explain
     from tagbridge.api.induce import induce as induce
     from tagbridge.api.info import info as info
+    from tagbridge.api.prepare import prepare as prepare
     from tagbridge.api.project import project as project
     from tagbridge.api.review import review as review
     from tagbridge.api.tag import tag as tag
     from tagbridge.api.train import train as train
     from tagbridge.model import Model as Model
     from tagbridge.model import load as load
+    from tagbridge.pipeline.prepared import Prepared as Prepared
+    from tagbridge.settings import Settings as Settings
 
 _VERBS = (
     "affixes",
@@ -39,6 +44,7 @@ _VERBS = (
     "explain",
     "induce",
     "info",
+    "prepare",
     "project",
     "review",
     "tag",
@@ -47,11 +53,13 @@ _VERBS = (
 _HOMES = {verb: f"api.{verb}" for verb in _VERBS} | {
     "Model": "model",
     "load": "model",
+    "Prepared": "pipeline.prepared",
+    "Settings": "settings",
 }
 
 
 def __dir__() -> list[str]:
-    return [*_HOMES, "InputError", "InputWarning", "UsageError", "__version__"]
+    return [*_HOMES, "InputError", "InputWarning", "Lines", "Tagged", "UsageError", "__version__"]
 
 
 if not TYPE_CHECKING:

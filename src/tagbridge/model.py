@@ -16,9 +16,9 @@ from tagbridge.taggers.contract import TAGGERS, Tagger
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.fingerprints import fingerprints
 from tagbridge.text.segmented import Segmented
-from tagbridge.text.sentences import split_sentences
 from tagbridge.text.tagset import Column, TagSet
-from tagbridge.text.tokenizer import Tokenizer
+from tagbridge.text.tokenize.sentences import split_sentences
+from tagbridge.text.tokenize.tokenizer import Tokenizer
 from tagbridge.version import __version__
 
 TaggedSentence = list[tuple[str, str]]

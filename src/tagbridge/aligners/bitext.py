@@ -1,5 +1,6 @@
 """Sentence pairs, and the index that lets every training round be array arithmetic."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -8,7 +9,7 @@ import numpy as np
 
 from tagbridge.runtime.arrays import Ints, chunks, offsets_of
 from tagbridge.runtime.jit import kernel
-from tagbridge.runtime.lanes import prefetch
+from tagbridge.runtime.simd import prefetch
 from tagbridge.runtime.threads import ordered_map, thread_count
 from tagbridge.text.corpus import Corpus
 
@@ -68,6 +69,10 @@ class Bitext:
 
     source: Corpus
     target: Corpus
+
+    @classmethod
+    def join(cls, parts: Sequence["Bitext"]) -> Self:
+        return cls(Corpus.join([b.source for b in parts]), Corpus.join([b.target for b in parts]))
 
     def __len__(self) -> int:
         return len(self.source)

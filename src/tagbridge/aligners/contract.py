@@ -32,7 +32,7 @@ ALIGNERS: Registry[type[Aligner]] = Registry(
         "hmm": "tagbridge.aligners.hmm:HmmAligner",
         "fast-align": "tagbridge.aligners.fast_align:FastAligner",
         "ibm3": "tagbridge.aligners.ibm3:Ibm3Aligner",
-        "encoder": "tagbridge.aligners.similarity:GuidedAligner",
-        "encoder-alone": "tagbridge.aligners.similarity:SimilarityAligner",
+        "encoder": "tagbridge.encoders.aligners:GuidedAligner",
+        "encoder-alone": "tagbridge.encoders.aligners:SimilarityAligner",
     },
 )

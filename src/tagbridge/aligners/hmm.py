@@ -47,11 +47,11 @@ _SIDES = ("source", "target")
 
 
 @dataclass(frozen=True, eq=False)
-class _Habits:
+class _Language:
     """One side's words, with how readily each goes unlinked; 1 is the average."""
 
     vocabulary: Vocabulary
-    aloofness: Floats
+    null_weights: Floats
 
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
@@ -59,12 +59,14 @@ class _Habits:
 
     def by_type(self, numbers: Ints) -> tuple[Floats, Ints]:
         """The weight of no link and the jump context of some words, known or not."""
-        size = max(len(self.aloofness), int(numbers.max(initial=0)) + 1)
-        aloofness = np.pad(self.aloofness, (0, size - len(self.aloofness)), constant_values=1)
+        size = max(len(self.null_weights), int(numbers.max(initial=0)) + 1)
+        null_weights = np.pad(
+            self.null_weights, (0, size - len(self.null_weights)), constant_values=1
+        )
         contexts = np.zeros(size, np.int32)
         commonest = self.vocabulary.by_use[:JUMP_CONTEXTS]
         contexts[commonest] = 1 + np.arange(len(commonest))
-        return (UNLINKED * aloofness)[numbers], contexts[numbers]
+        return (UNLINKED * null_weights)[numbers], contexts[numbers]
 
     def roles(self, corpus: Corpus, words: Ints, count: Floats) -> Roles:
         known, numbers = self.vocabulary.extended(corpus)
@@ -76,7 +78,7 @@ class _Habits:
         unlinked = np.maximum(uses - linked(words, count, len(uses)), 0)
         average = max(unlinked.sum() / max(uses.sum(), 1), 1e-3)
         rate = (unlinked + 3 * average) / (uses + 3)
-        return replace(self, aloofness=(rate / average).astype(np.float32))
+        return replace(self, null_weights=(rate / average).astype(np.float32))
 
 
 _Expected = Iterator[tuple[Ints, Floats, Floats]]
@@ -87,8 +89,8 @@ class HmmAligner:
     name: ClassVar[str] = "hmm"
     symmetrization: ClassVar[str] = "posterior"
 
-    source: _Habits
-    target: _Habits
+    source: _Language
+    target: _Language
     counts: LinkCounts
     jumps: Floats
 
@@ -98,7 +100,7 @@ class HmmAligner:
         jumps[JUMPS] = 0.5
         tables = np.tile(normalized(jumps), (2, JUMP_CONTEXTS + 1, 1)).astype(np.float32)
         aligner = cls(
-            _Habits.of(bitext.source), _Habits.of(bitext.target), LinkCounts.none(), tables
+            _Language.of(bitext.source), _Language.of(bitext.target), LinkCounts.none(), tables
         )
         words = (bitext.source.word_count + bitext.target.word_count) / 2
         plain, jumping, least_count = THOROUGH if words < AMPLE_WORDS else BRISK
@@ -131,14 +133,14 @@ class HmmAligner:
         words = max(int(self.target.vocabulary.uses.sum()), 1)
         agreed = 2 * float(self.counts.count.sum(dtype=np.float64)) / words
         scorer.learn(self.counts, BACKOFF * min(agreed or 1, 1))
-        habits = (
+        by_type = (
             self.source.by_type(scorer.source_numbers),
             self.target.by_type(scorer.target_numbers),
         )
         for block in blocks_of(bitext, scorer.signatures):
             cells = block.cells
             scorer.score(cells, block.likeness, block.scores)
-            ours, theirs = (Side(*w, *rest) for w, rest in zip(block.words, habits, strict=True))
+            ours, theirs = (Side(*w, *rest) for w, rest in zip(block.words, by_type, strict=True))
             index = (cells.offsets, cells.pairs, cells.first_pair, block.scores)
             jobs = [
                 partial(expect, first, end, *index, ours, theirs, self.jumps, round)
@@ -170,17 +172,17 @@ class HmmAligner:
 
     def state(self) -> State:
         arrays = {f"links.{name}": column for name, column in self.counts._asdict().items()}
-        for name, habits in zip(_SIDES, (self.source, self.target), strict=True):
-            arrays[f"{name}.words"] = pack_strings(habits.vocabulary.words)
-            arrays[f"{name}.uses"] = habits.vocabulary.uses
-            arrays[f"{name}.aloofness"] = habits.aloofness
+        for name, language in zip(_SIDES, (self.source, self.target), strict=True):
+            arrays[f"{name}.words"] = pack_strings(language.vocabulary.words)
+            arrays[f"{name}.uses"] = language.vocabulary.uses
+            arrays[f"{name}.aloofness"] = language.null_weights
         return State({}, arrays | {"jumps": self.jumps})
 
     @classmethod
     def from_state(cls, state: State) -> Self:
         arrays = state.arrays
         source, target = (
-            _Habits(
+            _Language(
                 Vocabulary(unpack_strings(arrays[f"{name}.words"]), arrays[f"{name}.uses"]),
                 arrays[f"{name}.aloofness"],
             )

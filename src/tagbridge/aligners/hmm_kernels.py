@@ -12,7 +12,7 @@ import numpy as np
 
 from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.runtime.jit import inner, kernel
-from tagbridge.runtime.lanes import WIDTH, load, prefetch, splat, store, total
+from tagbridge.runtime.simd import WIDTH, load, prefetch, splat, store, total
 
 JUMPS = 2 * WIDTH
 BACK = WIDTH - 1

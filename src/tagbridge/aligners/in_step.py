@@ -31,16 +31,16 @@ FIRM = 0.05
 _ALPHANUMERIC = regex.compile(r"([\p{L}\p{N}])")
 
 
-def agreement(links: Links) -> Floats:
+def recurrence(links: Links) -> Floats:
     """The share of each pair's rarer words whose link the rest of the corpus confirms.
 
     An aligner links the words of any two sentences, but only in translations do the links recur.
     A large corpus is judged a block at a time, since its parts may differ in subject or language.
     """
-    return np.concatenate([_agreement(links.part(*block)) for block in links.bitext.blocks()])
+    return np.concatenate([_recurrence(links.part(*block)) for block in links.bitext.blocks()])
 
 
-def _agreement(links: Links) -> Floats:
+def _recurrence(links: Links) -> Floats:
     bitext = links.bitext
     source, target = _Stems.of(bitext.source), _Stems.of(bitext.target)
     given = (links.source, links.target, links.forward, links.reverse, source, target)
@@ -140,7 +140,7 @@ def _sums(offsets: Ints, types: Ints, values: Floats) -> Floats:
 
 
 def link_evidence(shares: Floats) -> Floats:
-    """Judge each pair's `agreement` by the corpus's better stretches. NaN gives no evidence."""
+    """Judge each pair's `recurrence` by the corpus's better stretches. NaN gives no evidence."""
     known = shares[~np.isnan(shares)]
     if len(known) < WINDOW:
         return np.zeros(len(shares))

@@ -25,7 +25,7 @@ class Links:
 
     @cached_property
     def probability(self) -> Floats:
-        """Both directions' opinions as one."""
+        """Both directions' marginals as one."""
         return (self.forward + self.reverse) / 2
 
     @property

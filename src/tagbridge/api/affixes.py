@@ -5,14 +5,14 @@ import io
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tagbridge.api.arguments import takes
-from tagbridge.api.inputs import Inputs
-from tagbridge.api.preparation import prepare
 from tagbridge.errors import UsageError
 from tagbridge.formats.output import write_text
+from tagbridge.formats.sheets import shielded
 from tagbridge.formats.textfile import PathLike, format_suffix
+from tagbridge.pipeline.arguments import takes
+from tagbridge.pipeline.inputs import Inputs
+from tagbridge.pipeline.preparation import prepare
 from tagbridge.projection.affix_tables import AffixTables
-from tagbridge.runtime.threads import use_threads
 
 _UNUSED = ("text", "relay", "dictionary", "gold", "tagger", "vectors", "encoder", "keep_encoder")
 
@@ -35,12 +35,19 @@ class Affixes:
     rows: list[AffixRow]
 
     def formatted(self, delimiter: str = "\t") -> str:
-        """Affixes stand in brackets, so that no spreadsheet reads one as a formula or a date."""
+        """An apostrophe stands before an affix that a spreadsheet would not read as text."""
         text = io.StringIO()
         writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
         writer.writerow(AffixRow._fields)
         writer.writerows(
-            (language, table, f"[{source}]", f"[{target}]", f"{probability:.2f}", f"{links:.2f}")
+            (
+                language,
+                table,
+                shielded(source),
+                shielded(target),
+                f"{probability:.2f}",
+                f"{links:.2f}",
+            )
             for language, table, source, target, probability, links in self.rows
         )
         return text.getvalue()
@@ -63,8 +70,7 @@ def affixes(inputs: Inputs) -> Affixes:
         raise UsageError(f"--{unused[0]} has no effect on the affix tables")
     if inputs.method not in ("default", "mishra"):
         raise UsageError("only --method mishra has affix tables")
-    with use_threads(inputs.threads):
-        sources = prepare(inputs).task.sources
+    sources = prepare(inputs).sources
     return Affixes(
         [
             AffixRow(language, name, affix, *mapped)

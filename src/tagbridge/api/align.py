@@ -9,27 +9,29 @@ from tagbridge.aligners.contract import ALIGNERS, Aligner
 from tagbridge.aligners.hmm import HmmAligner
 from tagbridge.aligners.links import Links
 from tagbridge.aligners.symmetrize import SYMMETRIZATIONS
-from tagbridge.api.alignment import AlignerModel, Alignment
-from tagbridge.api.arguments import check_choice
-from tagbridge.api.checking import HARMLESS, aligned, leave_out_mismatches, lengths_agree
-from tagbridge.api.corpora import Pairing, split_words
-from tagbridge.api.reading import read_corpora
+from tagbridge.encoders.loading import read_encoder
 from tagbridge.errors import UsageError
-from tagbridge.formats.pretrained import read_encoder
+from tagbridge.formats.documents import Document
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike
+from tagbridge.memory import Input
+from tagbridge.pipeline.alignment import AlignerModel, Alignment
+from tagbridge.pipeline.arguments import check_choice
+from tagbridge.pipeline.checking import HARMLESS, aligned, leave_out_mismatches, lengths_agree
+from tagbridge.pipeline.pairing import Pairing
+from tagbridge.pipeline.reading import Reader, read_corpora
+from tagbridge.pipeline.splitting import learned_tokenizer, link_ends, split_lines
 from tagbridge.runtime.arrays import Flags, Ints, offsets_of
 from tagbridge.runtime.threads import both, use_threads
 from tagbridge.text.corpus import Corpus
-from tagbridge.text.habits import tokenizer_from_text
 from tagbridge.text.segmented import Segmented
-from tagbridge.text.tokenizer import Tokenizer
+from tagbridge.text.tokenize.tokenizer import Tokenizer
 
 
 def align(
-    source: PathLike | None = None,
-    target: PathLike | None = None,
+    source: Input | None = None,
+    target: Input | None = None,
     *,
-    parallel: PathLike | None = None,
+    parallel: Input | None = None,
     sides: str | None = None,
     unchecked: bool = False,
     aligner: str = "hmm",
@@ -57,12 +59,12 @@ def align(
         model = AlignerModel.load(model)
     if parallel and (source or target):
         raise UsageError("give --source and --target, or --parallel, but not both")
-    (text,) = read_corpora(source, target, parallel, sides, encoding)
+    (text,) = read_corpora(source, target, parallel, sides, Reader(encoding))
     with use_threads(threads):
         known = model.tokenizers if model else [None, None]
         (first, ours), (second, theirs) = both(
-            lambda: _split(text.source.lines, known[0], pretokenized),
-            lambda: _split(text.target.lines, known[1], pretokenized),
+            lambda: _split(text.source, known[0], pretokenized),
+            lambda: _split(text.target, known[1], pretokenized),
         )
         corpus = Pairing(text, ours.corpus, theirs.corpus, keep_copies=True)
         options = {"encoder": read_encoder(encoder)} if encoder else {}
@@ -74,14 +76,14 @@ def align(
     return Alignment(
         AlignerModel(trained, [first, second]),
         links,
-        _numbers(links.bitext.source, ours.space_after[source_words] | number_tokens),
-        _numbers(links.bitext.target, theirs.space_after[target_words] | number_tokens),
+        _numbers(links.bitext.source, link_ends(text.source, ours)[source_words] | number_tokens),
+        _numbers(links.bitext.target, link_ends(text.target, theirs)[target_words] | number_tokens),
     )
 
 
-def _split(lines: list[str], saved: Tokenizer | None, as_is: bool) -> tuple[Tokenizer, Segmented]:
-    tokenizer = saved or tokenizer_from_text(lines)
-    return tokenizer, split_words(lines, tokenizer, as_is)
+def _split(side: Document, saved: Tokenizer | None, as_is: bool) -> tuple[Tokenizer, Segmented]:
+    tokenizer = saved or learned_tokenizer([side])
+    return tokenizer, split_lines(side, tokenizer, as_is)
 
 
 def _decided(aligner: Aligner, links: Links, symmetrize: str | None) -> Links:

@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from tagbridge.api.arguments import Paths, listed
 from tagbridge.errors import UsageError
 from tagbridge.evaluation.analysis import Analysis, Text, analyze_texts
 from tagbridge.formats.output import check_output
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, TextFile
 from tagbridge.formats.treebank import read_treebank
+from tagbridge.pipeline.arguments import listed
+from tagbridge.pipeline.inputs import Files
 from tagbridge.text.evidence import Evidence
 from tagbridge.text.stems import LEARNED, Stemmer
 from tagbridge.text.tagset import Column
 
 
 def analyze(
-    first: Paths,
-    second: Paths = (),
+    first: Files,
+    second: Files = (),
     *,
     stems: str | Sequence[str] = (),
     column: Column = "upos",

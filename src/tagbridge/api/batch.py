@@ -1,76 +1,53 @@
 """Build a tagger for each translation in a folder."""
 
-import json
-import os
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from tagbridge.api.arguments import Paths, identity, listed
 from tagbridge.api.induce import induce
-from tagbridge.api.inputs import Inputs
-from tagbridge.api.jobs import absolute, file_key, induction_key
-from tagbridge.api.sources import TaggedSource, tagged_sources
-from tagbridge.errors import InputError, UsageError
-from tagbridge.formats.output import make_folder, write_text
-from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, bare_name
+from tagbridge.errors import UsageError
+from tagbridge.experiments.jobs import absolute, result_key
+from tagbridge.experiments.ledger import Language, Ledger, find_targets
+from tagbridge.formats.output import make_folder
+from tagbridge.formats.textfile import PathLike
 from tagbridge.methods.contract import METHODS
 from tagbridge.model import Model
-from tagbridge.runtime.cluster import Outcome, open_workers
-from tagbridge.text.tagset import Column
+from tagbridge.pipeline.arguments import in_step, listed
+from tagbridge.pipeline.inputs import Files, Inputs
+from tagbridge.pipeline.preparation import prepare
+from tagbridge.pipeline.sources import SourceLanguages
+from tagbridge.pipeline.supervision import SupervisionFiles
+from tagbridge.runtime.cluster import open_workers
 
-LEDGER = "batch.json"
-SUFFIX = ".tagger"
-
-
-@dataclass(frozen=True)
-class Language:
-    """What became of one target. `kept` means that an earlier run's model still holds."""
-
-    name: str
-    target: Path
-    status: Literal["built", "kept", "failed"]
-    model: Path | None = None
-    error: str | None = None
+_OF_ONE_TARGET = ("target", "parallel", "text", "links", "dictionary", "gold")
 
 
 def batch(
-    treebank: Paths,
-    source: Paths,
+    treebank: Files,
+    source: Files,
     targets: PathLike,
     output: PathLike,
     *,
-    method: str = "default",
-    unchecked: bool = False,
-    column: Column = "upos",
     scheduler: str | None = None,
     workers: int | None = None,
-    pretokenized: bool = False,
-    encoding: str = DEFAULT_ENCODING,
-    threads: int | None = None,
-    seed: int = 0,
+    **options: Any,
 ) -> list[Language]:
     """Induce `output/NAME.tagger` for each file, archive or subfolder of `targets`.
 
     Each source is tagged once. A target that fails does not stop the others, and a model is kept
     while its files and settings stay the same. The work goes to the Dask `scheduler` at an address,
-    or to as many local processes as `workers`, or else is done here.
+    or to as many local processes as `workers`, or else is done here. Other `options` are those of
+    `induce`.
     """
-    METHODS[method]
-    inputs = Inputs(
-        absolute(treebank),
-        absolute(source),
-        method=method,
-        unchecked=unchecked,
-        column=column,
-        pretokenized=pretokenized,
-        encoding=encoding,
-        seed=seed,
-    )
-    found = _targets(Path(targets), [*listed(treebank), *listed(source)], Path(output))
-    ledger = _Ledger(Path(output), induction_key(inputs))
+    threads = options.pop("threads", None)
+    inputs = Inputs(absolute(treebank), absolute(source), **options)
+    METHODS[inputs.method]
+    if any(getattr(inputs, name) for name in _OF_ONE_TARGET):
+        raise UsageError(f"a batch takes none of {', '.join(_OF_ONE_TARGET)}")
+    sources = [*listed(inputs.treebank), *listed(inputs.source)]
+    found = find_targets(Path(targets), sources, Path(output))
+    names = [Path(each).name for each in sources if isinstance(each, str)]
+    ledger = Ledger(Path(output), result_key(induce, vars(inputs), names))
     done = {name: ledger.kept(name, target) for name, target in found.items()}
     todo = [(name, target.absolute()) for name, target in found.items() if not done[name]]
     if todo:
@@ -82,67 +59,14 @@ def batch(
     return [language for language in done.values() if language]
 
 
-def _with_tagged_sources(inputs: Inputs) -> Inputs:
-    sources: Sequence[TaggedSource] = tagged_sources(inputs)
-    return replace(inputs, treebank=sources)
+def _with_tagged_sources(inputs: Inputs) -> SourceLanguages:
+    treebanks, sources = listed(inputs.treebank), listed(inputs.source)
+    in_step({"treebank": treebanks or [None], "source": sources})
+    languages = SourceLanguages(inputs)
+    languages.tag_whole(treebanks, sources)
+    return languages
 
 
-def _build(target: tuple[str, Path], inputs: Inputs) -> Model:
-    return induce(**vars(replace(inputs, target=target[1])))
-
-
-def _targets(folder: Path, inputs: Sequence[PathLike], output: Path) -> dict[str, Path]:
-    """By name. Hidden files, the sources and a run's own results are no targets."""
-    others = {*map(identity, inputs), identity(output)}
-    try:
-        paths = [
-            path
-            for path in sorted(folder.iterdir())
-            if not (path.name.startswith(".") or path.name == LEDGER or path.suffix == SUFFIX)
-            and identity(path) not in others
-        ]
-    except OSError as error:
-        raise InputError(f"cannot be read as a folder: {error.strerror}", str(folder)) from None
-    if not paths:
-        raise InputError("holds no translation besides the sources", str(folder))
-    uses = Counter(bare_name(path).casefold() for path in paths)
-    named = {p.name if uses[bare_name(p).casefold()] > 1 else bare_name(p): p for p in paths}
-    return named if len(named) == len(paths) else {path.name: path for path in paths}
-
-
-class _Ledger:
-    """For each finished model, the hashes of what it was made from, and of the model itself."""
-
-    def __init__(self, folder: Path, settings: str) -> None:
-        self._folder, self._settings = folder, settings
-        self._sources: dict[str, list[object]] = {}
-        try:
-            self._entries: dict[str, Any] = dict(json.loads((folder / LEDGER).read_bytes()))
-        except (OSError, ValueError, TypeError):  # absent or damaged, so all are built again
-            self._entries = {}
-
-    def kept(self, name: str, target: Path) -> Language | None:
-        model = self._folder / f"{name}{SUFFIX}"
-        try:
-            self._sources[name] = [self._settings, file_key(target)]
-            holds = self._entries.get(name) == [*self._sources[name], file_key(model)]
-        except InputError as error:
-            return (
-                None
-                if name in self._sources
-                else Language(name, target, "failed", None, str(error))
-            )
-        return Language(name, target, "kept", model) if holds else None
-
-    def enter(self, name: str, target: Path, outcome: Outcome[Model]) -> Language:
-        model = self._folder / f"{name}{SUFFIX}"
-        try:
-            outcome.result().save(model)
-        except (InputError, UsageError) as error:
-            return Language(name, target, "failed", error=str(error))
-        except Exception as error:  # one language must not stop a thousand
-            cause = f"{os.fspath(target)}: {type(error).__name__}: {error}"
-            return Language(name, target, "failed", error=cause)
-        self._entries[name] = [*self._sources[name], file_key(model)]
-        write_text(self._folder / LEDGER, [json.dumps(self._entries, sort_keys=True) + "\n"])
-        return Language(name, target, "built", model)
+def _build(target: tuple[str, Path], languages: SourceLanguages) -> Model:
+    inputs: Any = replace(languages.options, target=target[1])
+    return prepare(inputs, languages).fitted(inputs, SupervisionFiles([], {})).model

@@ -1,7 +1,7 @@
 """List the public data that can be named in place of a file."""
 
-from tagbridge.named.names import listings
-from tagbridge.named.store import Listing
+from tagbridge.datasets.names import listings
+from tagbridge.datasets.store import Listing
 from tagbridge.text.normalize import romanize
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from tagbridge.api.arguments import ModelLike, as_model
 from tagbridge.errors import UsageError
 from tagbridge.glossary import Entry
+from tagbridge.pipeline.arguments import ModelLike, as_model
 from tagbridge.text.corpus import Corpus
 
 

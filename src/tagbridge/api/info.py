@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from tagbridge.api.arguments import ModelLike, as_model
 from tagbridge.formats.modelfile import unpack_strings
+from tagbridge.pipeline.arguments import ModelLike, as_model
 
 
 def info(model: ModelLike) -> dict[str, Any]:

@@ -1,9 +1,10 @@
 """Tag the target side of parallel text."""
 
-from tagbridge.api.arguments import takes
-from tagbridge.api.induce import run_method
-from tagbridge.api.inputs import Inputs
 from tagbridge.formats.tagged import TaggedText
+from tagbridge.pipeline.arguments import takes
+from tagbridge.pipeline.inputs import Inputs
+from tagbridge.pipeline.preparation import prepare
+from tagbridge.pipeline.supervision import SupervisionFiles
 from tagbridge.runtime.threads import use_threads
 
 
@@ -11,17 +12,19 @@ from tagbridge.runtime.threads import use_threads
 def project(inputs: Inputs) -> TaggedText:
     """The target text with a tag and a confidence for each word.
 
-    A word's projected votes are weighed with the opinion of the tagger that all the votes train,
+    A word's projected votes are weighed with the marginals of the tagger that all the votes train,
     which also fills the gaps where nothing was projected. The confidence is the tagger's.
     """
-    prepared, induced = run_method(inputs)
+    files = SupervisionFiles.read(inputs, inputs.encoding, inputs.column)
+    prepared = prepare(inputs)
+    induced = prepared.fitted(inputs, files).induced
     tags = induced.tagger.tags
     with use_threads(inputs.threads):
-        beliefs = opinions = induced.tagger.probabilities(prepared.task.target)
+        posteriors = marginals = induced.tagger.probabilities(prepared.target.corpus)
     if induced.projected is not None:
-        beliefs = (opinions + 1e-6) * induced.projected.weights_over(tags)
-    labels = beliefs.argmax(axis=1)
-    confidences = opinions[range(len(labels)), labels]
+        posteriors = (marginals + 1e-6) * induced.projected.weights_over(tags)
+    labels = posteriors.argmax(axis=1)
+    confidences = marginals[range(len(labels)), labels]
     return TaggedText(
         prepared.target, prepared.documents, tags, labels, prepared.column, confidences
     )

@@ -4,13 +4,13 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from tagbridge.api.arguments import ModelLike, as_model
 from tagbridge.errors import InputError, UsageError
 from tagbridge.formats.sheets import Sheet
 from tagbridge.formats.textfile import PathLike, TextFile
 from tagbridge.formats.wordlist import WordList
 from tagbridge.glossary import Entry, Example, Glossary
 from tagbridge.model import Model
+from tagbridge.pipeline.arguments import ModelLike, as_model
 from tagbridge.text.tagset import UPOS_KEY
 
 # A tag is proposed if the tagger gives it to this share of a word's uses.

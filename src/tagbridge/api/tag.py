@@ -6,8 +6,6 @@ from itertools import chain
 from pathlib import Path
 from typing import get_args
 
-from tagbridge.api.arguments import ModelLike, Paths, as_model, check_choice, identity, listed
-from tagbridge.api.corpora import sentences_of, split_words
 from tagbridge.errors import InputError, UsageError, warn
 from tagbridge.formats.conllu import (
     confidence_notes,
@@ -28,6 +26,9 @@ from tagbridge.formats.textfile import (
     format_suffix,
 )
 from tagbridge.model import Model
+from tagbridge.pipeline.arguments import ModelLike, as_model, check_choice, identity, listed
+from tagbridge.pipeline.inputs import Files
+from tagbridge.pipeline.splitting import sentences_of, split_words
 from tagbridge.runtime.cluster import Outcome, open_workers
 from tagbridge.runtime.threads import use_threads
 from tagbridge.text.segmented import Segmented
@@ -38,7 +39,7 @@ _SUFFIXES = {"conllu": ".conllu", "columns": ".tsv", "jsonl": ".jsonl"}
 
 def tag(
     model: ModelLike,
-    files: Paths = STANDARD_STREAM,
+    files: Files = STANDARD_STREAM,
     output: PathLike = STANDARD_STREAM,
     *,
     format: OutputFormat = "conllu",

@@ -1,42 +1,43 @@
 """Train a tagger on tagged text."""
 
-import hashlib
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from tagbridge.api.arguments import Paths, check_choice, listed
-from tagbridge.api.corpora import sentences_of, split_words
-from tagbridge.errors import InputError, UsageError
+from tagbridge.encoders import XLM_R
+from tagbridge.encoders.loading import read_encoder
+from tagbridge.errors import UsageError
 from tagbridge.formats.parallel import Document
-from tagbridge.formats.pretrained import XLM_R, read_encoder
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, TextFile
 from tagbridge.formats.treebank import read_treebank
-from tagbridge.methods.learning import MIXES, READ_VECTORS, learner, mixed, self_trained
+from tagbridge.formats.vectors import describe_vectors
 from tagbridge.model import Model, Seen
+from tagbridge.pipeline.arguments import check_choice, listed
+from tagbridge.pipeline.inputs import Files
+from tagbridge.pipeline.splitting import running_text
 from tagbridge.runtime.threads import use_threads
 from tagbridge.taggers.contract import TAGGERS
+from tagbridge.taggers.learning import MIXES, READ_VECTORS, learner, mixed, self_trained
 from tagbridge.taggers.stemmed import StemmedTagger, on_stems
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.evidence import Evidence
-from tagbridge.text.habits import tokenizer_from_treebank
 from tagbridge.text.segmented import Segmented, Treebank
 from tagbridge.text.stems import Stemmer, has_snowball
-from tagbridge.text.tagset import Column
-from tagbridge.text.tokenizer import Tokenizer
+from tagbridge.text.tagset import Column, check_tags
+from tagbridge.text.tokenize.learning import tokenizer_from_treebank
 
 
 def train(
-    treebank: Paths = (),
+    treebank: Files = (),
     *,
     tagger: str = "crf",
-    text: Paths = (),
+    text: Files = (),
     vectors: PathLike | None = None,
     encoder: str | None = None,
     fine_tune: bool = False,
     stems: str | None = None,
-    self_train: Paths = (),
-    related: Paths = (),
+    self_train: Files = (),
+    related: Files = (),
     related_stems: str | None = None,
     mix: str = "oversample",
     column: Column = "upos",
@@ -69,11 +70,11 @@ def train(
     given = {"treebanks": treebank, "related": related, "text": text, "self_train": self_train}
     files = {role: [TextFile(p, encoding) for p in listed(paths)] for role, paths in given.items()}
     own, other = ([read_treebank(f, column) for f in files[k]] for k in ("treebanks", "related"))
-    if own and other and not _tags(own) & _tags(other):
-        raise files["related"][0].error(f"shares no tag with {files['treebanks'][0].name}")
+    for file, each in zip(files["related"], other if own else [], strict=False):
+        check_tags(each.tags, file.name, own[0].tags, files["treebanks"][0].name)
     tokenizer = tokenizer_from_treebank(Segmented.join([each.text for each in own or other]))
     untagged, to_label = (
-        [_running_text(file, tokenizer, pretokenized) for file in files[role]]
+        [running_text(Document.read(file), tokenizer, pretokenized)[1] for file in files[role]]
         for role in ("text", "self_train")
     )
     stemmer = _stemmer(stems, [*own, *untagged, *to_label] or other)
@@ -113,19 +114,6 @@ def train(
     return Model(trained, tokenizer, column, seen, record)
 
 
-def _running_text(file: TextFile, tokenizer: Tokenizer, pretokenized: bool) -> Segmented:
-    lines = Document.read(file).lines
-    sentences = sentences_of(lines, tokenizer, pretokenized)
-    text = split_words(sentences, tokenizer, pretokenized)
-    if not text.corpus.word_count:
-        raise InputError("has no words", file.name)
-    return text
-
-
-def _tags(treebanks: Sequence[Treebank]) -> set[str]:
-    return {tag for each in treebanks for tag in each.tags}
-
-
 def _words(texts: Sequence[Segmented | Treebank], stemmer: Stemmer | None = None) -> Corpus:
     corpus = Corpus.join([each.corpus for each in texts])
     return stemmer.stemmed(corpus) if stemmer else corpus
@@ -133,12 +121,3 @@ def _words(texts: Sequence[Segmented | Treebank], stemmer: Stemmer | None = None
 
 def _stemmer(language: str | None, texts: Sequence[Segmented | Treebank]) -> Stemmer | None:
     return Stemmer.of(language, _words(texts)) if language else None
-
-
-def describe_vectors(given: PathLike) -> dict[str, str]:
-    """The hash is of the bytes, since such a file can be too large to hold as lines."""
-    path = Path(given)
-    if not path.is_file():
-        return {"name": path.name}
-    with path.open("rb") as stream:
-        return {"name": path.name, "sha256": hashlib.file_digest(stream, "sha256").hexdigest()}

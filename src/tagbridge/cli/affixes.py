@@ -1,9 +1,9 @@
 from dataclasses import asdict
 
-from tagbridge.cli.options import GENERAL, General, Inputs, Output
+from tagbridge.cli.options import GENERAL, INPUTS, General, Inputs, Output
 
 
-def affixes(*, inputs: Inputs, output: Output = "-", general: General = GENERAL) -> None:
+def affixes(*, inputs: Inputs = INPUTS, output: Output = "-", general: General = GENERAL) -> None:
     """Write the eleven tables by which `--method mishra` maps source affixes to target ones.
 
     Example: `tagbridge affixes --treebank hin.conllu --source news.hin --target news.pan
@@ -17,7 +17,8 @@ def affixes(*, inputs: Inputs, output: Output = "-", general: General = GENERAL)
     from tagbridge.api.affixes import affixes as tables
     from tagbridge.api.affixes import delimiter_for
     from tagbridge.formats.output import check_output
+    from tagbridge.pipeline.arguments import files_of
 
-    check_output(output, inputs.files())
+    check_output(output, files_of(inputs))
     delimiter_for(output)  # refuses a workbook before any work is done
     tables(**asdict(inputs), **asdict(general)).save(output)

@@ -4,7 +4,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from tagbridge.cli.cluster import NO_CLUSTER, Cluster
-from tagbridge.cli.options import GENERAL, Column, Files, General
+from tagbridge.cli.options import GENERAL, Column, Files, General, Set
 from tagbridge.cli.printing import show, show_json, table
 from tagbridge.errors import InputError
 
@@ -16,6 +16,7 @@ def batch(
     targets: Annotated[str, Parameter(metavar="FOLDER")],
     output: Annotated[str, Parameter(alias="-o", metavar="FOLDER")],
     method: str = "default",
+    settings: Set = (),
     unchecked: bool = False,
     column: Column = "upos",
     json: bool = False,
@@ -40,6 +41,8 @@ def batch(
         The folder in which to write NAME.tagger for each.
     method
         default, or a published method: huck, yarowsky-ngai, das-petrov, agic or mishra.
+    settings
+        Change a tuned number of the default method.
     unchecked
         Take the pairs as they stand, without checking their language or that they are in step.
     json
@@ -54,6 +57,7 @@ def batch(
         targets,
         output,
         method=method,
+        settings=settings,
         unchecked=unchecked,
         column=column,
         **options,

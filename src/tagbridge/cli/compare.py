@@ -15,6 +15,7 @@ def compare(
     *,
     data: str | None = None,
     cache: str | None = None,
+    seeds: int | None = None,
     report: Report = None,
     json: bool = False,
     cluster: Cluster = NO_CLUSTER,
@@ -32,13 +33,15 @@ def compare(
         The folder in which its files are found, in place of the one that it names.
     cache
         The folder that keeps finished rows; by default NAME.rows, beside NAME.toml.
+    seeds
+        Train each system with this many seeds, and give the mean and its spread.
     json
         Print JSON, for programs.
     """
     from tagbridge.api.compare import compare as run
 
     options = asdict(cluster) | asdict(general)
-    comparison = run(experiment, data=data, cache=cache, report=report, **options)
+    comparison = run(experiment, data=data, cache=cache, seeds=seeds, report=report, **options)
     if json:
         show_json(comparison.to_json())
         return
@@ -54,7 +57,8 @@ def _cells(row: "Row") -> dict[str, Cell]:
     return {
         "System": row.name,
         "Test": row.test,
-        "Accuracy": scores.accuracy,
+        "Accuracy": row.accuracy,
+        "Spread": row.spread,
         "Published": row.published,
         "Unknown words": scores.unknown_words,
         "On unknown": scores.unknown_accuracy,

@@ -1,7 +1,7 @@
 from dataclasses import asdict
 
 import tagbridge
-from tagbridge.cli.options import GENERAL, General, Report
+from tagbridge.cli.options import GENERAL, Column, General, Report
 from tagbridge.cli.printing import show, show_json, table
 
 CONFUSIONS_SHOWN = 10
@@ -14,6 +14,7 @@ def evaluate(
     *,
     raw: bool = False,
     text: str | None = None,
+    column: Column = "upos",
     report: Report = None,
     json: bool = False,
     general: General = GENERAL,
@@ -25,7 +26,7 @@ def evaluate(
     Parameters
     ----------
     model
-        A saved tagger.
+        A saved tagger, or a file of another tool's predictions.
     gold
         CoNLL-U, or a word and its tag on each line.
     raw
@@ -35,7 +36,9 @@ def evaluate(
     json
         Print JSON, for programs.
     """
-    scores = tagbridge.evaluate(model, gold, raw=raw, text=text, report=report, **asdict(general))
+    scores = tagbridge.evaluate(
+        model, gold, raw=raw, text=text, column=column, report=report, **asdict(general)
+    )
     if json:
         show_json(scores.to_json())
         return

@@ -2,11 +2,11 @@ from dataclasses import asdict
 
 import tagbridge
 from tagbridge.cli.messages import say
-from tagbridge.cli.options import GENERAL, General, Inputs, Output, Report
+from tagbridge.cli.options import GENERAL, INPUTS, General, Inputs, Output, Report
 
 
 def induce(
-    *, inputs: Inputs, output: Output, report: Report = None, general: General = GENERAL
+    *, inputs: Inputs = INPUTS, output: Output, report: Report = None, general: General = GENERAL
 ) -> None:
     """Build a tagger from a source treebank and parallel text.
 
@@ -19,8 +19,9 @@ def induce(
         The model file to write.
     """
     from tagbridge.formats.output import check_output
+    from tagbridge.pipeline.arguments import files_of
 
-    check_output(output, inputs.files())
+    check_output(output, files_of(inputs))
     check_output(report, [], [output])
     model = tagbridge.induce(report=report, **asdict(inputs), **asdict(general))
     model.save(output)

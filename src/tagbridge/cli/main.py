@@ -11,7 +11,8 @@ from typing import Annotated, NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from tagbridge.cli.messages import complain, reporting
-from tagbridge.cli.options import DEFAULT_ENCODER, GENERAL_GROUP
+from tagbridge.cli.options import GENERAL_GROUP
+from tagbridge.encoders import XLM_R
 from tagbridge.errors import InputError, UsageError
 from tagbridge.version import __version__
 
@@ -71,7 +72,7 @@ def build_app(commands: Sequence[str] = COMMANDS) -> App:
 def with_default_encoder(arguments: Sequence[str]) -> list[str]:
     """cyclopts has no option whose value may be left out."""
     return [
-        f"{this}={DEFAULT_ENCODER}" if this == "--encoder" and after.startswith("-") else this
+        f"{this}={XLM_R}" if this == "--encoder" and after.startswith("-") else this
         for this, after in pairwise([*arguments, "-"])
     ]
 

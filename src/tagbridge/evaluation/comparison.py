@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from statistics import mean, stdev
 from typing import Any, Self
 
 import numpy as np
@@ -40,13 +41,30 @@ class Measured:
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    """`against` is the row that this one is tested against; `published` a figure from elsewhere."""
+    """`against` is the row that this one is tested against; `published` a figure from elsewhere.
+
+    There is a run for each seed. `scores` and the test are of the first.
+    """
 
     name: str
     test: str
-    measured: Measured
+    runs: list[Measured]
     published: float | None = None
     against: "Row | None" = None
+
+    @property
+    def measured(self) -> Measured:
+        return self.runs[0]
+
+    @property
+    def accuracy(self) -> float:
+        """The mean over the seeds."""
+        return mean(run.scores.accuracy for run in self.runs)
+
+    @property
+    def spread(self) -> float | None:
+        """Its standard deviation, if there are several."""
+        return stdev(run.scores.accuracy for run in self.runs) if self.runs[1:] else None
 
     @property
     def scores(self) -> Scores:
@@ -54,7 +72,7 @@ class Row:
 
     @property
     def gain(self) -> float | None:
-        return self.scores.accuracy - self.against.scores.accuracy if self.against else None
+        return self.accuracy - self.against.accuracy if self.against else None
 
     @property
     def p_value(self) -> float | None:
@@ -75,6 +93,9 @@ class Row:
             "seconds": self.measured.seconds,
             "cpu_seconds": self.measured.cpu_seconds,
             **self.scores.to_json(),
+            "accuracy": self.accuracy,
+            "spread": self.spread,
+            "by_seed": {run.scores.seed: run.scores.accuracy for run in self.runs},
             "confusion_matrix": matrix,
         }
 

@@ -22,7 +22,7 @@ def score_links(found: Iterable[Iterable[Link]], gold: Iterable[GoldLinks]) -> L
         given += len(links)
         sure += len(wanted.sure)
         sure_given += len(links & wanted.sure)
-        possible_given += len(links & wanted.possible)
+        possible_given += len(links.intersection(wanted.possible))
     return LinkScores(
         percent(given + sure - sure_given - possible_given, given + sure),
         percent(possible_given, given),

@@ -57,10 +57,9 @@ def unspaced(text: str) -> str:
     return "".join(text.split())
 
 
-def raw_scores(gold: Treebank, system: Treebank) -> dict[str, Match]:
-    """How the `sentences`, `tokens`, `words` and `tags` of two analyses of one text agree."""
-    characters = unspaced("".join(gold.text.tokens.words()))
-    wanted, given = _Spans(gold.text, characters), _Spans(system.text, characters)
+def aligned_words(gold: Treebank, system: Treebank) -> list[tuple[int, int]]:
+    """The words that two analyses of one text share, as positions in each."""
+    wanted, given = _spans(gold, system)
     regions = _merged([*wanted.multiwords, *given.multiwords])
     theirs, is_region = given.words_by_place(regions), set(regions)
     gold_words, system_words = gold.corpus.words(), system.corpus.words()
@@ -72,13 +71,25 @@ def raw_scores(gold: Treebank, system: Treebank) -> dict[str, Match]:
             pairs += [(ours[g], others[s]) for g, s in common]
         else:
             pairs += zip(ours, others, strict=False)
+    return pairs
+
+
+def _spans(gold: Treebank, system: Treebank) -> tuple[_Spans, _Spans]:
+    characters = unspaced("".join(gold.text.tokens.words()))
+    return _Spans(gold.text, characters), _Spans(system.text, characters)
+
+
+def raw_scores(gold: Treebank, system: Treebank) -> dict[str, Match]:
+    """How the `sentences`, `tokens`, `words` and `tags` of two analyses of one text agree."""
+    (wanted, given), pairs = _spans(gold, system), aligned_words(gold, system)
+    sizes = system.corpus.word_count, gold.corpus.word_count
     gold_tags, system_tags = (np.array([*each.tags, "_"])[each.labels] for each in (gold, system))
     right = sum(bool(gold_tags[g] == system_tags[s]) for g, s in pairs)
     return {
         "sentences": _same_spans(given.sentences, wanted.sentences),
         "tokens": _same_spans(given.tokens, wanted.tokens),
-        "words": Match.of(len(pairs), len(system_words), len(gold_words)),
-        "tags": Match.of(right, len(system_words), len(gold_words)),
+        "words": Match.of(len(pairs), *sizes),
+        "tags": Match.of(right, *sizes),
     }
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagbridge.evaluation.raw_scores import Match
-from tagbridge.model import Model
+from tagbridge.model import Model, Seen
 from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.segmented import Treebank
@@ -148,17 +148,26 @@ def resampled_accuracies(by_sentence: Ints, seed: int) -> Floats:
 
 
 def score(model: Model, gold: Treebank, seed: int = 0) -> Scores:
-    """Tag the gold words and compare. Words without a gold tag are not scored."""
-    tags = tuple(sorted({*model.tags, *gold.tags}))
+    """Tag the gold words and compare."""
+    return score_labels(model.tags, model.tagger.predict(gold.corpus), gold, seed, model.seen)
+
+
+def score_labels(
+    own: TagSet, labels: Ints, gold: Treebank, seed: int = 0, seen: Seen | None = None
+) -> Scores:
+    """Words without a gold tag are not scored. One that is `UNTAGGED` in `labels` is wrong."""
+    own += ("_",) * bool((labels == UNTAGGED).any())
+    tags = tuple(sorted({*own, *gold.tags}))
     scored = gold.labels != UNTAGGED
     wanted = np.searchsorted(tags, gold.tags)[gold.labels[scored]]
-    given = np.searchsorted(tags, model.tags)[model.tagger.predict(gold.corpus)[scored]]
+    given = np.searchsorted(tags, own)[labels[scored]]
     counts = np.zeros((2, len(tags), len(tags)), np.int64)
-    np.add.at(counts, (model.seen.has_words(gold.corpus)[scored].astype(int), wanted, given), 1)
+    is_known = seen.has_words(gold.corpus)[scored].astype(int) if seen else np.ones_like(given)
+    np.add.at(counts, (is_known, wanted, given), 1)
     sentences = gold.corpus.sentence_of[scored]
     by_sentence = np.column_stack([np.bincount(sentences, wanted == given), np.bincount(sentences)])
     by_sentence = by_sentence[by_sentence[:, 1] > 0].astype(np.int64)
-    overlap = int(model.seen.has_sentences(gold.text).sum())
+    overlap = int(seen.has_sentences(gold.text).sum()) if seen else 0
     errors = np.column_stack([np.flatnonzero(scored), wanted, given])[wanted != given]
     return Scores(tags, counts, by_sentence, overlap, seed, _mistakes(gold.corpus, tags, errors))
 

@@ -44,7 +44,7 @@ def parse_columns(file: TextFile, lines: Sequence[str], skipped: int = 0) -> Col
             offsets.append(len(words))
     ids, vocabulary = intern(words)
     corpus = Corpus(ids, np.array(offsets, np.int64), vocabulary)
-    return Columns(rows, Segmented(corpus, np.ones(len(ids), np.bool_), []), tags)
+    return Columns(rows, Segmented.spaced(corpus), tags)
 
 
 def format_columns(corpus: Corpus, *columns: Sequence[str]) -> str:

@@ -1,13 +1,14 @@
 """One language's side of a corpus: plain lines, or a Bible in any of its formats."""
 
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from tagbridge.errors import warn_at
 from tagbridge.formats.bible import Numbered, number_in_english
+from tagbridge.formats.conllu import looks_like_conllu, parse_conllu, sentence_texts
 from tagbridge.formats.textfile import (
     BOOK_SUFFIXES,
     MAX_FILE_BYTES,
@@ -17,6 +18,7 @@ from tagbridge.formats.textfile import (
     describe_lines,
     format_suffix,
 )
+from tagbridge.formats.treebank import read_treebank
 from tagbridge.formats.usfm import looks_like_usfm, parse_usfm
 from tagbridge.formats.usx import parse_usx
 from tagbridge.formats.verses import (
@@ -27,6 +29,10 @@ from tagbridge.formats.verses import (
     parse_keyed,
 )
 from tagbridge.formats.versification import book_order
+from tagbridge.memory import Lines
+from tagbridge.text.corpus import Corpus
+from tagbridge.text.segmented import Segmented, Treebank
+from tagbridge.text.tagset import Column
 
 MAX_BOOK_FILES = 1_000
 
@@ -35,18 +41,30 @@ MAX_BOOK_FILES = 1_000
 class Document:
     """A sentence or a verse on each of `lines`.
 
-    `numbers` says on which line of the file each stands, if that is not its own number.
+    `numbers` says on which line of the file each stands, if that is not its own number. Where the
+    file has split its own `words`, they have a sentence for each line, which is empty if that line
+    is not split. `tagged` reads the same words with the file's own tags, if it has any.
     """
 
     name: str
     lines: list[str]
     numbers: Sequence[int] | None = None
     verses: list[Verse] | None = None
+    words: Segmented | None = None
+    tagged: Callable[[Column], Treebank] | None = None
 
     @classmethod
     def read(cls, file: TextFile) -> "Document":
+        if isinstance(file.memory, Lines) and list in map(type, file.memory.lines):
+            split = [[] if isinstance(line, str) else line for line in file.memory.lines]
+            return cls(file.name, file.lines, words=Segmented.spaced(Corpus.from_sentences(split)))
         if _is_collection(file):
             verses = [verse for book in _books(file) for verse in _verses(book) or ()]
+        elif format_suffix(file.path) == ".conllu" or looks_like_conllu(file.lines):
+            parsed = parse_conllu(file, file.lines, "upos")
+            numbers = [parsed.rows[word] + 1 for word in parsed.text.corpus.offsets[:-1].tolist()]
+            lines, tagged = sentence_texts(parsed.text), partial(read_treebank, file)
+            return cls(file.name, lines, numbers, words=parsed.text, tagged=tagged)
         elif (found := _verses(file)) is not None:
             verses = found
         else:

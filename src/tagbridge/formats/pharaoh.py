@@ -11,27 +11,30 @@ from tagbridge.text.runs import spell
 
 Link = tuple[int, int]
 
-_LINK = regex.compile(r"([0-9]{1,9})([-?p])([0-9]{1,9})(?::[01]\.[0-9]+)?")
+_LINK = regex.compile(r"([0-9]{1,9})([-?p])([0-9]{1,9})(?::([01]\.[0-9]+))?")
 
 
 @dataclass(frozen=True)
 class GoldLinks:
-    """The links of one pair. `possible` includes `sure`, and adds those written `1?2` or `1p2`."""
+    """The links of one pair. `possible` includes `sure`, and adds those written `1?2` or `1p2`.
+
+    It gives each link's probability, which is one unless it is written as in `1-2:0.71`.
+    """
 
     sure: set[Link]
-    possible: set[Link]
+    possible: dict[Link, float]
 
 
 def read_links(file: TextFile) -> list[GoldLinks]:
     pairs = []
     for number, line in enumerate(file.lines, 1):
-        links = GoldLinks(set(), set())
+        links = GoldLinks(set(), {})
         for item in line.split():
             match = _LINK.fullmatch(item)
             if not match:
                 raise file.error(f"expected a link such as 0-1, found {item[:20]!r}", number)
             link = int(match[1]), int(match[3])
-            links.possible.add(link)
+            links.possible[link] = float(match[4] or 1)
             if match[2] == "-":
                 links.sure.add(link)
         pairs.append(links)

@@ -45,7 +45,7 @@ class Sheet:
         # Without a byte order mark, Excel does not read CSV as UTF-8.
         text.write("\ufeff" if suffix == ".csv" else "")
         writer = csv.writer(text, delimiter="," if suffix == ".csv" else "\t", lineterminator="\n")
-        writer.writerows([self.header, *([_shielded(cell) for cell in row] for row in self.rows)])
+        writer.writerows([self.header, *([shielded(cell) for cell in row] for row in self.rows)])
         write_text(path, [text.getvalue()])
 
     def _save_workbook(self, path: PathLike) -> None:
@@ -83,7 +83,8 @@ class Sheet:
             book.save(stream)
 
 
-def _shielded(cell: str | int) -> str | int:
+def shielded(cell: str | int) -> str | int:
+    """With an apostrophe before what a spreadsheet would take for a formula, number or date."""
     if isinstance(cell, int):
         return cell
     cell = _CONTROL.sub(" ", cell)

@@ -2,10 +2,11 @@
 
 import codecs
 import hashlib
+import io
 import os
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import chain
@@ -16,8 +17,8 @@ import webencodings
 from xopen import xopen
 
 from tagbridge.errors import InputError, UsageError
-
-PathLike = str | os.PathLike[str]
+from tagbridge.memory import Input, Lines, Tagged
+from tagbridge.memory import PathLike as PathLike
 
 STANDARD_STREAM = "-"
 DEFAULT_ENCODING = "utf-8"
@@ -57,16 +58,20 @@ def describe_lines(name: str, lines: list[str]) -> dict[str, str]:
 
 
 class TextFile:
-    """A file, or standard input for `-`. A BOM overrules `encoding`; only `\\n` ends a line.
+    """A file, standard input for `-`, or data in `memory`.
 
-    The files `within` one folder or archive share its limits.
+    A BOM overrules `encoding`; only `\\n` ends a line. The files `within` one folder or archive
+    share its limits.
     """
 
     def __init__(
-        self, path: PathLike, encoding: str = DEFAULT_ENCODING, within: "TextFile | None" = None
+        self, path: Input, encoding: str = DEFAULT_ENCODING, within: "TextFile | None" = None
     ) -> None:
         self._whole = within
         self._bytes_kept = self._lines_kept = 0
+        self.memory = None
+        if isinstance(path, Lines | Tagged | Mapping):
+            self.memory, path, encoding = path, f"<{type(path).__name__}>", DEFAULT_ENCODING
         self.path = os.fspath(path)
         self.name = "standard input" if self.path == STANDARD_STREAM else self.path
         try:
@@ -118,6 +123,8 @@ class TextFile:
 
     def blocks(self) -> Iterator[bytes]:
         """The bytes, decompressed."""
+        if isinstance(self.memory, Mapping):
+            raise self.error("a dict can stand only for a dictionary; for text, use Lines")
         with self._open() as stream:
             read = stream.read if Path(self.path).is_file() else stream.read1
             while block := read(BLOCK_BYTES):
@@ -133,6 +140,8 @@ class TextFile:
             yield block
 
     def _raw(self, stack: ExitStack) -> Any:
+        if isinstance(self.memory, Lines | Tagged):
+            return io.BytesIO(self.memory.content().encode(errors="replace"))
         if self.path == STANDARD_STREAM:
             return sys.stdin.buffer
         return stack.enter_context(Path(self.path).open("rb"))

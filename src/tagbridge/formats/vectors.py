@@ -1,12 +1,15 @@
 """Word vectors in the text format of fastText, word2vec and GloVe: a word, then its numbers."""
 
+import hashlib
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 import regex
 
 from tagbridge.errors import warn
 from tagbridge.formats.textfile import TextFile, format_suffix
+from tagbridge.memory import PathLike
 from tagbridge.runtime.arrays import Floats
 
 # These files list the commonest words first, and a model holds every vector that is read.
@@ -71,3 +74,12 @@ def _numbers(fields: list[str]) -> int:
         except ValueError:
             return count
     return len(fields) - 1
+
+
+def describe_vectors(given: PathLike) -> dict[str, str]:
+    """The hash is of the bytes, since such a file can be too large to hold as lines."""
+    path = Path(given)
+    if not path.is_file():
+        return {"name": path.name}
+    with path.open("rb") as stream:
+        return {"name": path.name, "sha256": hashlib.file_digest(stream, "sha256").hexdigest()}

@@ -4,8 +4,9 @@ import csv
 import difflib
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -35,6 +36,9 @@ class WordList:
 
     @classmethod
     def read(cls, file: TextFile) -> Self:
+        if isinstance(file.memory, Mapping):
+            given = ([tags] if isinstance(tags, str) else [*tags] for tags in file.memory.values())
+            return cls(file, list(zip(count(1), file.memory, given)))
         pages = workbook_pages(file) if is_workbook(file) else [_text_rows(file)]
         tables = [rows for page in pages if (rows := _below_header(file, page)) is not None]
         if tables:

@@ -13,8 +13,8 @@ from spacy.language import Language
 from spacy.util import minibatch
 
 import tagbridge
-from tagbridge.text.sentences import split_sentences
 from tagbridge.text.tagset import UPOS
+from tagbridge.text.tokenize.sentences import split_sentences
 
 _FILE = "model.tagger"
 

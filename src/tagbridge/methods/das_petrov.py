@@ -5,7 +5,7 @@ import numpy as np
 from tagbridge.aligners.links import Links
 from tagbridge.methods.contract import Induced, Task
 from tagbridge.projection.graph import TrigramGraph
-from tagbridge.projection.propagation import propagate, tag_dictionary, word_beliefs
+from tagbridge.projection.propagation import propagate, tag_dictionary, word_posteriors
 from tagbridge.projection.votes import add_votes
 from tagbridge.runtime.arrays import Floats, Ints, normalized, sum_rows
 from tagbridge.taggers.feature_hmm import FeatureHmmTagger
@@ -37,10 +37,10 @@ def from_source_vertices(task: Task, vertex_of: Ints) -> Floats:
     return normalized(seeds)
 
 
-def through_dictionary(task: Task, vertex_of: Ints, beliefs: Floats) -> Induced:
-    """Sum the trigrams' beliefs into a dictionary, and learn from untagged text within it."""
+def through_dictionary(task: Task, vertex_of: Ints, posteriors: Floats) -> Induced:
+    """Sum the trigrams' posteriors into a dictionary, and learn from untagged text within it."""
     text = task.untagged.folded
-    allowed = tag_dictionary(word_beliefs(beliefs, vertex_of, text.ids, len(text.vocabulary)))
+    allowed = tag_dictionary(word_posteriors(posteriors, vertex_of, text.ids, len(text.vocabulary)))
     weights = allowed.astype(np.float32)[text.ids], np.ones(text.word_count, np.float32)
     evidence = Evidence(task.untagged, task.tags, *weights)
     tagger = FeatureHmmTagger.fit(evidence, task.seed)

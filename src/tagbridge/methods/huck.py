@@ -4,8 +4,8 @@ import numpy as np
 
 from tagbridge.aligners.fast_align import forward_links
 from tagbridge.methods.contract import Induced, Task
-from tagbridge.methods.learning import learner
 from tagbridge.projection.direct import copy_tags
+from tagbridge.taggers.learning import learner
 from tagbridge.text.evidence import Evidence
 from tagbridge.text.tagset import UNTAGGED
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagbridge.methods.contract import Induced, Source, Task
+from tagbridge.methods.contract import Induced, Task
 from tagbridge.projection.affix_tables import AffixTables
+from tagbridge.projection.task import Source
 from tagbridge.taggers.affix_features import AffixFeatures, RewrittenFeatures
 from tagbridge.taggers.crf import CrfTagger
 from tagbridge.text.evidence import Evidence
@@ -33,5 +34,5 @@ def _treebank(source: Source) -> Evidence:
     """A saved tagger brings no treebank, so the source text that it tags stands in."""
     if source.treebank is not None:
         return source.treebank.evidence()
-    tags = source.tagger.tags
+    tags = source.tags
     return Evidence.from_labels(source.bitext.source, tags, source.labels(tags))

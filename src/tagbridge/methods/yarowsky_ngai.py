@@ -75,15 +75,15 @@ def trusted_sequences(task: Task, projection: Projection, priors: Floats) -> Evi
     scores = projection.scores
     trusted = scores >= np.quantile(scores[np.isfinite(scores)], 1 - TRUSTED_SHARE)
     weights = trusted * sentence_weights(words, labels, priors)
-    beliefs = priors[words.ids]
+    posteriors = priors[words.ids]
     kept = (labels != UNTAGGED) & (numbers == 0) & (priors[words.ids, labels] > 0)
-    beliefs[kept] = np.eye(len(task.tags), dtype=np.float32)[labels[kept]]
-    return _evidence(task, projection.text, beliefs, weights[words.sentence_of])
+    posteriors[kept] = np.eye(len(task.tags), dtype=np.float32)[labels[kept]]
+    return _evidence(task, projection.text, posteriors, weights[words.sentence_of])
 
 
-def _evidence(task: Task, text: Corpus, beliefs: Floats, weights: Floats) -> Evidence:
+def _evidence(task: Task, text: Corpus, posteriors: Floats, weights: Floats) -> Evidence:
     """A word of which nothing is believed has no weight."""
-    known = beliefs.any(axis=1)
+    known = posteriors.any(axis=1)
     return Evidence(
-        text, task.tags, beliefs + ~known.reshape(-1, 1), (weights * known).astype(np.float32)
+        text, task.tags, posteriors + ~known.reshape(-1, 1), (weights * known).astype(np.float32)
     )

@@ -10,11 +10,8 @@ from scipy.sparse import csr_array
 
 from tagbridge.aligners.links import Links
 from tagbridge.runtime.arrays import Floats, Ints
+from tagbridge.text.affixes import AFFIXES, PREFIXES, SUFFIXES, affix
 from tagbridge.text.corpus import intern
-
-PREFIXES = {f"prefix {length}": length for length in range(1, 8)}
-SUFFIXES = {f"suffix {length}": -length for length in range(1, 5)}
-AFFIXES = PREFIXES | SUFFIXES
 
 
 class Mapped(NamedTuple):
@@ -26,18 +23,6 @@ class Mapped(NamedTuple):
 
 
 Table = dict[str, Mapped]
-
-
-def affix(word: str, length: int) -> str:
-    """A prefix, or a suffix if `length` is negative. A word that is too short has none."""
-    if abs(length) > len(word):
-        return ""
-    return word[:length] if length > 0 else word[length:]
-
-
-def features_of(word: str) -> list[str]:
-    """The word, its eleven affixes and its length."""
-    return [word, *(affix(word, length) for length in AFFIXES.values()), str(len(word))]
 
 
 @dataclass(frozen=True, eq=False)

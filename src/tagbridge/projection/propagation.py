@@ -16,24 +16,24 @@ NEAR_BEST = 0.7
 def propagate(edges: csr_array, seeds: Floats, rounds: int = ROUNDS, pull: float = PULL) -> Floats:
     """Lower the squared differences between neighbours. A vertex with a seed keeps it."""
     tags, free = seeds.shape[1], np.flatnonzero(~seeds.any(axis=1))
-    beliefs = normalized(seeds)
-    beliefs[free] = 1 / tags
+    posteriors = normalized(seeds)
+    posteriors[free] = 1 / tags
     edges = edges[free]
     totals = edges.sum(axis=1)[:, None] + pull
     for _ in range(rounds):
-        beliefs[free] = (edges @ beliefs + pull / tags) / totals
-    return beliefs
+        posteriors[free] = (edges @ posteriors + pull / tags) / totals
+    return posteriors
 
 
-def word_beliefs(beliefs: Floats, vertex_of: Ints, types: Ints, type_count: int) -> Floats:
+def word_posteriors(posteriors: Floats, vertex_of: Ints, types: Ints, type_count: int) -> Floats:
     """The mean belief of the trigrams that have each type in the middle."""
-    middles = np.zeros(len(beliefs), np.int32)
+    middles = np.zeros(len(posteriors), np.int32)
     middles[vertex_of] = types
-    return normalized(sum_rows(middles, beliefs, type_count))
+    return normalized(sum_rows(middles, posteriors, type_count))
 
 
-def tag_dictionary(beliefs: Floats) -> Flags:
+def tag_dictionary(posteriors: Floats) -> Flags:
     """The tags that reach the threshold or, for a word with none that does, come near its best."""
-    best = beliefs.max(axis=1, keepdims=True)
-    allowed: Flags = beliefs >= np.where(best >= THRESHOLD, THRESHOLD, NEAR_BEST * best)
+    best = posteriors.max(axis=1, keepdims=True)
+    allowed: Flags = posteriors >= np.where(best >= THRESHOLD, THRESHOLD, NEAR_BEST * best)
     return allowed

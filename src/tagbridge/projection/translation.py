@@ -10,9 +10,6 @@ from tagbridge.runtime.arrays import Floats, Hashes
 from tagbridge.text.evidence import Evidence
 from tagbridge.text.normalize import has_letter
 
-# A word is translated if this share of its uses goes to one target word.
-LEAST_SHARE = 0.3
-
 
 def kinship(links: Links) -> float:
     """The share of links that join look-alikes. Names and numbers look alike anywhere, and so
@@ -34,11 +31,11 @@ def _dice(ours: Hashes, theirs: Hashes) -> Floats:
     return overlap
 
 
-def translated(evidence: Evidence, links: Links) -> Evidence:
-    """Each word in place of which one target word mostly stands is replaced; the others stay."""
+def translated(evidence: Evidence, links: Links, least_share: float) -> Evidence:
+    """A word is replaced if `least_share` of its uses go to one target word; the others stay."""
     source, target = links.bitext.source.folded, links.bitext.target.folded
     words, translations, counts = links.type_pairs
-    strong = np.flatnonzero(counts > LEAST_SHARE * source.counts[words])
+    strong = np.flatnonzero(counts > least_share * source.counts[words])
     lexicon = {
         source.vocabulary[words[pair]]: target.vocabulary[translations[pair]]
         for pair in strong[np.argsort(counts[strong], kind="stable")].tolist()

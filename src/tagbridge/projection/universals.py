@@ -6,21 +6,14 @@ from typing import Self
 import numpy as np
 
 from tagbridge.runtime.arrays import Flags, Floats, normalized, sum_rows
+from tagbridge.settings.projection import VoteSettings
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.tagset import TagSet
 from tagbridge.text.word_types import KINDS, LETTERS, LOWER, WordTypes, kinds
 
-# A class is open if its words are new at least this often, relative to all words.
-OPEN_NOVELTY = 0.8
-# A word rarer than this is seldom a function word.
-RARE = 1e-4
-RARE_IN_CLOSED_CLASS = 0.4
-NAME_IN_LOWER_CASE = 0.01
-POSSESSIVE_SHIFT = 0.7
-
 
 @dataclass(frozen=True, eq=False)
-class Habits:
+class TagStatistics:
     """How a source language uses its tags: how often, which are open classes, and what each of
     the `KINDS` of word and each word without letters takes."""
 
@@ -30,9 +23,9 @@ class Habits:
     by_sign: dict[str, Floats]
 
     @classmethod
-    def of(cls, source: Corpus, opinions: Floats) -> Self:
+    def of(cls, source: Corpus, marginals: Floats, settings: VoteSettings) -> Self:
         text = source.folded
-        by_type, kind = sum_rows(text.ids, opinions, len(text.vocabulary)), kinds(text.vocabulary)
+        by_type, kind = sum_rows(text.ids, marginals, len(text.vocabulary)), kinds(text.vocabulary)
         novelty = by_type[text.counts == 1].sum(axis=0) / np.maximum(by_type.sum(axis=0), 1)
         usual = min((text.counts == 1).sum() / text.word_count, 0.05)
         signs = np.flatnonzero((kind != LETTERS) & (text.counts > 0)).tolist()
@@ -41,7 +34,7 @@ class Habits:
         by_kind[LETTERS + 1 :] += normalized(by_kind[LETTERS + 1 :].sum(axis=0)) * 1e-3
         return cls(
             normalized(by_type.sum(axis=0)),
-            novelty > OPEN_NOVELTY * usual,
+            novelty > settings.open_novelty * usual,
             normalized(by_kind),
             {text.vocabulary[sign]: normalized(by_type[sign]) for sign in signs},
         )
@@ -54,29 +47,31 @@ class Habits:
             tags[sign] = self.by_sign.get(words[types.folded[sign]], tags[sign])
         return tags
 
-    def plausibility(self, types: WordTypes, tags: TagSet) -> Floats:
+    def plausibility(self, types: WordTypes, tags: TagSet, settings: VoteSettings) -> Floats:
         """A factor for each tag of each type."""
         factors = np.ones((len(types), len(tags)), np.float32)
         is_word = types.kind == LETTERS
         of_words = self.by_kind[LETTERS] / (self.by_kind.max(axis=0) + 1e-9)
         factors[is_word] *= np.minimum(30 * of_words, 1) + 1e-4
-        is_rare = is_word & (types.uses < RARE * types.corpus.word_count)
-        factors[np.ix_(is_rare, ~self.is_open)] *= RARE_IN_CLOSED_CLASS
+        is_rare = is_word & (types.uses < settings.rare * types.corpus.word_count)
+        factors[np.ix_(is_rare, ~self.is_open)] *= settings.rare_in_closed_class
         if "PROPN" in tags:
-            factors[types.case == LOWER, tags.index("PROPN")] = NAME_IN_LOWER_CASE
+            factors[types.case == LOWER, tags.index("PROPN")] = settings.name_in_lower_case
         return factors
 
 
-def promote_possessives(opinions: Floats, source: Corpus, tags: TagSet) -> None:
+def with_possessives(marginals: Floats, source: Corpus, tags: TagSet, shift: float) -> Floats:
     """A pronoun that stands where determiners stand is mostly translated by a determiner."""
     if not {"PRON", "DET"} <= {*tags}:
-        return
-    text, labels = source.folded, opinions.argmax(axis=1)
+        return marginals
+    text, labels = source.folded, marginals.argmax(axis=1)
     pronoun, determiner = pair = [tags.index("PRON"), tags.index("DET")]
     slots = np.roll(labels, 1) * len(tags) + np.roll(labels, -1)
     uses = np.bincount(slots, minlength=len(tags) ** 2)
-    fillers = sum_rows(slots, opinions[:, pair], len(uses)) / np.maximum(uses, 1)[:, None]
+    fillers = sum_rows(slots, marginals[:, pair], len(uses)) / np.maximum(uses, 1)[:, None]
     share = normalized(sum_rows(text.ids, fillers[slots], len(text.vocabulary)))[:, 1]
-    moved = opinions[:, pronoun] * POSSESSIVE_SHIFT * np.clip(5 * (share - 0.5), 0, 1)[text.ids]
-    opinions[:, pronoun] -= moved
-    opinions[:, determiner] += moved
+    moved = marginals[:, pronoun] * shift * np.clip(5 * (share - 0.5), 0, 1)[text.ids]
+    shifted = marginals.copy()
+    shifted[:, pronoun] -= moved
+    shifted[:, determiner] += moved
+    return shifted

@@ -1,16 +1,92 @@
-"""Carry source tags across links."""
+"""Every source votes on the tags of the target words, through its links."""
+
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from tagbridge.runtime.arrays import Floats, Ints
+from tagbridge.projection.task import Source, Task
+from tagbridge.projection.universals import TagStatistics, with_possessives
+from tagbridge.runtime.arrays import Flags, Floats, Ints, normalized
 from tagbridge.runtime.jit import kernel
+from tagbridge.text.evidence import widened
+from tagbridge.text.segmented import Treebank
+from tagbridge.text.tagset import UNTAGGED, TagSet
+from tagbridge.text.word_types import LETTERS, SYMBOLS, WordTypes, kinds
+
+
+@dataclass(frozen=True, eq=False)
+class Votes:
+    """A row of `weights` for each word sums to at most one: the strength of what is known of it.
+
+    `plausibility` has a factor for each tag of each type. The votes of a `settled` word are final.
+    `genre_bias` is how much commoner each tag is in the treebank than in the source text, as a
+    logarithm: a Bible, for one, has few adjectives.
+    """
+
+    types: WordTypes
+    weights: Floats
+    plausibility: Floats
+    settled: Flags
+    genre_bias: Floats
+
+    @classmethod
+    def of(cls, task: Task, types: WordTypes) -> Self:
+        """The corpus of `types` starts with the task's target."""
+        settings, best = task.settings.votes, task.best_source
+        votes = np.zeros((len(types.ids), len(task.tags)), np.float32)
+        # Each word hears from the sources that translate it, whatever others there are elsewhere.
+        heard = np.full(len(votes), 1e-30, np.float32)
+        for source, weight in zip(task.sources, source_weights(task), strict=True):
+            _vote(source, weight, task, types, votes)
+            heard[source.target_positions] += weight
+        votes /= heard[:, None]
+        statistics = TagStatistics.of(best.bitext.source, best.probabilities(task.tags), settings)
+        is_sign = (types.kind != LETTERS)[types.ids]
+        signs = types.ids[is_sign]
+        say = np.where(types.kind[signs] == SYMBOLS, settings.on_symbols, settings.on_signs)
+        votes[is_sign] *= say.astype(np.float32)[:, None]
+        votes[is_sign] = normalized(votes[is_sign] + statistics.of_signs(types)[signs])
+        plausibility = statistics.plausibility(types, task.tags, settings)
+        votes *= plausibility[types.ids]
+        votes /= np.maximum(votes.sum(axis=1, keepdims=True), 1)
+        bias = _genre_bias(best.treebank, statistics, task.tags)
+        return cls(types, votes, plausibility, is_sign, bias)
+
+
+def source_weights(task: Task) -> Floats:
+    """The best source has the weight one."""
+    fit = task.linked_shares + 1e-9
+    weights: Floats = np.maximum((fit / fit.max()) ** task.settings.votes.source_power, 1e-9)
+    return weights
+
+
+def _vote(source: Source, weight: float, task: Task, types: WordTypes, votes: Floats) -> None:
+    links, words, settings = source.links, source.bitext.source.folded, task.settings.votes
+    marginals = source.probabilities(task.tags)
+    marginals = with_possessives(marginals, words, task.tags, settings.possessive_shift)
+    ends = source.target_positions[links.target]
+    kind = types.kind[types.ids[ends]]
+    from_word = (kinds(words.vocabulary) == LETTERS)[words.ids[links.source]]
+    alike = (from_word == (kind == LETTERS)) | (kind == SYMBOLS)
+    strengths = links.agreement**settings.certainty * alike * np.float32(weight)
+    add_votes(links.source, ends, strengths, marginals, votes)
 
 
 @kernel
 def add_votes(
-    source: Ints, target: Ints, strengths: Floats, opinions: Floats, votes: Floats
+    source: Ints, target: Ints, strengths: Floats, marginals: Floats, votes: Floats
 ) -> None:
-    """For each link, add its source word's `opinions` to its target word's `votes`."""
+    """For each link, add its source word's `marginals` to its target word's `votes`."""
     for link in range(len(source)):
         for tag in range(votes.shape[1]):
-            votes[target[link], tag] += np.float32(strengths[link]) * opinions[source[link], tag]
+            votes[target[link], tag] += np.float32(strengths[link]) * marginals[source[link], tag]
+
+
+def _genre_bias(treebank: Treebank | None, statistics: TagStatistics, tags: TagSet) -> Floats:
+    if treebank is None:
+        return np.zeros(len(tags), np.float32)
+    counts = np.bincount(treebank.labels[treebank.labels != UNTAGGED], minlength=len(treebank.tags))
+    (shares,) = normalized(widened(counts.astype(np.float32)[None], treebank.tags, tags))
+    bias: Floats = np.log((shares + 0.003) / (statistics.shares + 0.003))
+    return bias

@@ -1,24 +1,23 @@
 """The page of `induce`: what was read, what was learned, and what to check."""
 
-from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from tagbridge.formats.textfile import PathLike
-from tagbridge.methods.contract import Source, Task
 from tagbridge.model import Model
+from tagbridge.projection.task import Source, Task
 from tagbridge.report.page import write_page
 from tagbridge.report.provenance import files_read
-from tagbridge.runtime.arrays import Ints
+from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.taggers.contract import Tagger
 from tagbridge.text.corpus import Corpus
+from tagbridge.text.tagset import TagSet
 
 PAIRS_SHOWN = 6
 PAIR_LENGTHS = 6, 14
 LEAST_LINK = 0.2
-SENTENCES_COUNTED = 10_000
 WORDS_OF_A_TAG = 10
 WORDS_TO_REVIEW = 25
 
@@ -67,9 +66,8 @@ def _spread(items: Ints, count: int) -> Ints:
 
 
 def _tag_counts(source: Source) -> dict[str, int]:
-    text = source.bitext.source
-    labels = source.tagger.predict(text.select(_spread(np.arange(len(text)), SENTENCES_COUNTED)))
-    return Counter(source.tagger.tags[label] for label in labels.tolist())
+    counts = np.bincount(source.best_path).tolist()
+    return {tag: count for tag, count in zip(source.tags, counts, strict=False) if count}
 
 
 def _pairs(source: Source, tagger: Tagger, count: int) -> list[Pair]:
@@ -88,16 +86,25 @@ def _pairs(source: Source, tagger: Tagger, count: int) -> list[Pair]:
         )
         pairs.append(
             Pair(
-                _tagged(bitext.source, pair, source.tagger),
-                _tagged(bitext.target, pair, tagger),
+                _source_words(source, pair),
+                _target_words(bitext.target.select(np.array([pair])).compacted(), tagger),
                 [link for link in drawn if link[2] >= LEAST_LINK],
             )
         )
     return pairs
 
 
-def _tagged(corpus: Corpus, sentence: int, tagger: Tagger) -> list[Word]:
-    (words,) = corpus.select(np.array([sentence])).sentences()
-    text = Corpus.from_sentences([words])
-    rows = zip(words, tagger.predict(text).tolist(), tagger.probabilities(text), strict=True)
-    return [Word(word, tagger.tags[label], float(row[label])) for word, label, row in rows]
+def _source_words(source: Source, pair: int) -> list[Word]:
+    text = source.bitext.source
+    own = slice(*text.offsets[pair : pair + 2])
+    words = [text.vocabulary[word] for word in text.ids[own]]
+    return _words(words, source.tags, source.best_path[own], source.marginals[own])
+
+
+def _target_words(text: Corpus, tagger: Tagger) -> list[Word]:
+    return _words(text.words(), tagger.tags, tagger.predict(text), tagger.probabilities(text))
+
+
+def _words(words: list[str], tags: TagSet, labels: Ints, marginals: Floats) -> list[Word]:
+    rows = zip(words, labels.tolist(), marginals, strict=True)
+    return [Word(word, tags[label], float(row[label])) for word, label, row in rows]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tagbridge.runtime.jit import inner, kernel
-from tagbridge.runtime.lanes import prefetch
+from tagbridge.runtime.simd import prefetch
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -114,6 +114,13 @@ def _find(keys: Hashes, slots: Ints, known: Hashes) -> Ints:
     for place in range(len(keys)):
         found[place] = slots[_slot(keys, place, slots, known)]
     return found
+
+
+def find_sorted(keys: Hashes, wanted: Hashes) -> Ints:
+    """The place of each wanted key among sorted `keys`, counted from one; zero if it is absent."""
+    places = np.searchsorted(keys, wanted)
+    is_present = (np.append(keys, np.uint64(0))[places] == wanted) & (wanted != 0)
+    return np.where(is_present, places + 1, 0)
 
 
 def chunks(offsets: Ints, size: int) -> list[tuple[int, int]]:

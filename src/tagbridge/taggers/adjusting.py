@@ -18,7 +18,7 @@ FORBIDDEN = -1000
 _WORD, _KIND = (0, 0), (STANDARD_COLUMNS - 1, 0)
 
 
-def bound(tagger: CrfTagger, dictionary: Dictionary) -> CrfTagger:
+def constrained(tagger: CrfTagger, dictionary: Dictionary) -> CrfTagger:
     """The words of the dictionary get none but their own tags."""
     scores = np.where(dictionary.allowed(tagger.tags), 0.0, FORBIDDEN)
     return _shifted(tagger, _WORD, dictionary.words, scores)
@@ -37,9 +37,12 @@ def biased(tagger: CrfTagger, scores: Floats) -> CrfTagger:
     return replace(tagger, transitions=tagger.transitions + np.pad(scores, (0, padding)))
 
 
-def tempered(tagger: CrfTagger, sharpness: float) -> CrfTagger:
-    """The same tags, given with less confidence if `sharpness` is below one."""
-    weights, transitions = tagger.weights * sharpness, tagger.transitions * sharpness
+def tempered(tagger: CrfTagger, inverse_temperature: float) -> CrfTagger:
+    """The same tags, given with less confidence if `inverse_temperature` is below one."""
+    weights, transitions = (
+        tagger.weights * inverse_temperature,
+        tagger.transitions * inverse_temperature,
+    )
     return replace(tagger, weights=weights, transitions=transitions)
 
 

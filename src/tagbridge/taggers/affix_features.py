@@ -6,10 +6,10 @@ from itertools import chain
 from typing import ClassVar, Self
 
 from tagbridge.formats.modelfile import State
-from tagbridge.projection.affix_tables import features_of
 from tagbridge.runtime.arrays import Hashes, Ints
 from tagbridge.taggers.attributes import word_hashes
 from tagbridge.taggers.features import Template
+from tagbridge.text.affixes import features_of
 from tagbridge.text.corpus import Corpus
 
 _COLUMNS = len(features_of(""))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagbridge.runtime.arrays import Floats, Hashes, Ints
+from tagbridge.runtime.arrays import Floats, Hashes, Ints, find_sorted
 from tagbridge.taggers.attributes import shape_hashes, word_hashes
-from tagbridge.taggers.vectors import Vectors, find
+from tagbridge.taggers.vectors import Vectors
 
 # The length of a part of a pretrained vector, as the network reads it.
 VECTOR_LENGTH = 8.0
@@ -19,7 +19,7 @@ class Settings:
     """Up to `held_out`, these are the settings of Huck et al. (2019).
 
     Pretrained vectors bring their own `width`. A word seen `n` times is treated as unknown with the
-    chance `forgetting / (forgetting + n)`. A checkpoint comes every `checkpoint_batches`, and
+    chance `word_dropout / (word_dropout + n)`. A checkpoint comes every `checkpoint_batches`, and
     training stops once `patience` of them in a row have not removed `least_gain` of the errors.
     On projected tags, whose errors stay many, that stops before their noise is learned.
     """
@@ -31,7 +31,7 @@ class Settings:
     rate: float = 0.001
     held_out: float = 0.2
     most_held_out_words: int = 15_000
-    forgetting: float = 0.5
+    word_dropout: float = 0.5
     dropout: float = 0.25
     checkpoint_batches: int = 100
     patience: int = 2
@@ -52,7 +52,7 @@ class Inputs(NamedTuple):
     @classmethod
     def of(cls, types: Sequence[str], keys: Hashes, vectors: Vectors | None) -> "Inputs":
         fixed = VECTOR_LENGTH * vectors.of([word.lower() for word in types]) if vectors else None
-        return cls(find(keys, input_keys(types)), fixed)
+        return cls(find_sorted(keys, input_keys(types)), fixed)
 
 
 class Weights(NamedTuple):

@@ -83,7 +83,7 @@ class _Network:
         self.ids = evidence.corpus.canonical.ids
         met = inputs.rows[self.ids[evidence.corpus.positions(training)]]
         uses = np.bincount(met.ravel(), minlength=rows)
-        self.forgetting = settings.forgetting / (settings.forgetting + uses + 1e-9)
+        self.word_dropout = settings.word_dropout / (settings.word_dropout + uses + 1e-9)
         width = settings.width if inputs.fixed is None else inputs.fixed.shape[1]
         embeddings = np.zeros((rows, width), np.float32)
         if inputs.fixed is None:
@@ -107,7 +107,7 @@ class _Network:
         real = steps < lengths
         words = starts + steps * real
         rows = self.inputs.rows[self.ids[words]]
-        rows *= self.random.random(rows.shape) >= self.forgetting[rows]
+        rows *= self.random.random(rows.shape) >= self.word_dropout[rows]
         touched, places = np.unique(rows * real[..., None], return_inverse=True)
         embeddings = self.embeddings.index_select(0, self._tensor(touched)).requires_grad_()
         given = torch.nn.functional.embedding_bag(

@@ -10,7 +10,7 @@ import numpy as np
 
 from tagbridge.runtime.arrays import Flags, Floats, Ints
 from tagbridge.runtime.jit import inner, kernel
-from tagbridge.runtime.lanes import (
+from tagbridge.runtime.simd import (
     WIDTH,
     Lanes,
     largest,
@@ -178,7 +178,7 @@ class Examples(NamedTuple):
     """Evidence, in terms of rows of weights.
 
     Word `w` has the rows `single_rows[windows[w, slots[k]], k]` and `pair_rows[w]`. With the chance
-    `forgetting[w]` it loses those that `names_word`, and so stands in for an unknown word.
+    `word_dropout[w]` it loses those that `names_word`, and so stands in for an unknown word.
     """
 
     offsets: Ints
@@ -187,7 +187,7 @@ class Examples(NamedTuple):
     single_rows: Ints
     pair_rows: Ints
     names_word: Flags
-    forgetting: Floats
+    word_dropout: Floats
     tag_weights: Floats
     word_weights: Floats
 
@@ -268,7 +268,7 @@ def _fetch_sentence(examples: Examples, sentence: int) -> None:
         prefetch(examples.windows, word * examples.windows.shape[1])
         prefetch(examples.pair_rows, word * examples.pair_rows.shape[1])
         prefetch(examples.tag_weights, word * examples.tag_weights.shape[1])
-        prefetch(examples.forgetting, word)
+        prefetch(examples.word_dropout, word)
         prefetch(examples.word_weights, word)
 
 
@@ -283,9 +283,9 @@ def _fetch_types(examples: Examples, sentence: int) -> None:
 
 @kernel
 def train_epoch(
-    order: Ints, examples: Examples, model: Parameters, rate: float, dropout: int, noise: np.uint64
+    order: Ints, examples: Examples, model: Parameters, rate: float, halvings: int, noise: np.uint64
 ) -> None:
-    """Take an AdaGrad step for each sentence. One feature in `2 ** dropout` is hidden each time."""
+    """Take an AdaGrad step for each sentence. One feature in `2 ** halvings` is dropped out."""
     weights, transitions, weight_squares, transition_squares = model
     tags, width = transitions.shape
     longest, singles = _longest(examples.offsets), len(examples.slots)
@@ -306,11 +306,11 @@ def train_epoch(
         _fetch_types(examples, order[min(place + 1, len(order) - 1)])
         for word in range(words):
             hidden = ~np.uint64(0)
-            for _ in range(dropout):
+            for _ in range(halvings):
                 noise = _random(noise)
                 hidden &= noise
             noise = _random(noise)
-            forgotten = (noise >> np.uint64(40)) < examples.forgetting[start + word] * (1 << 24)
+            forgotten = (noise >> np.uint64(40)) < examples.word_dropout[start + word] * (1 << 24)
             for k in range(rows.shape[1]):
                 if k < singles:
                     row = examples.single_rows[examples.windows[start + word, examples.slots[k]], k]

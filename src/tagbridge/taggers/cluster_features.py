@@ -8,13 +8,12 @@ import numpy as np
 
 from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Hashes, Ints
+from tagbridge.settings.projection import EmbeddingSettings
 from tagbridge.taggers.attributes import word_hashes
 from tagbridge.taggers.feature_index import KeyTable
 from tagbridge.taggers.features import STANDARD_COLUMNS, StandardFeatures, Template
-from tagbridge.text.contexts import Contexts
 from tagbridge.text.corpus import Corpus
-
-CLUSTER_COUNTS = (32, 200)
+from tagbridge.text.embeddings import Embeddings
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +26,10 @@ class ClusterFeatures(StandardFeatures):
     clusters: Ints
 
     @classmethod
-    def of(cls, contexts: Contexts) -> Self:
-        clusters = np.column_stack([contexts.clusters(count) for count in CLUSTER_COUNTS])
-        return cls(word_hashes(contexts.words), clusters.astype(np.uint8))
+    def of(cls, embeddings: Embeddings, settings: EmbeddingSettings) -> Self:
+        counts = settings.coarse_clusters, settings.fine_clusters
+        clusters = np.column_stack([embeddings.clusters(count, settings) for count in counts])
+        return cls(word_hashes(embeddings.words), clusters.astype(np.uint8))
 
     @property
     def singles(self) -> list[Template]:

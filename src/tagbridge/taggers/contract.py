@@ -41,7 +41,7 @@ TAGGERS: Registry[type[Tagger]] = Registry(
         "blstm": "tagbridge.taggers.blstm:BlstmTagger",
         "ensemble": "tagbridge.taggers.ensemble:EnsembleTagger",
         "hmm": "tagbridge.taggers.hmm:HmmTagger",
-        "encoder": "tagbridge.taggers.encoder:EncoderTagger",
+        "encoder": "tagbridge.encoders.tagger:EncoderTagger",
     },
     internal={
         "feature-hmm": "tagbridge.taggers.feature_hmm:FeatureHmmTagger",

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Flags, Floats, Hashes, Ints, chunks
-from tagbridge.runtime.lanes import padded
 from tagbridge.runtime.progress import track
+from tagbridge.runtime.simd import padded
 from tagbridge.runtime.threads import ordered_map
 from tagbridge.taggers import chain
 from tagbridge.taggers.feature_index import REACH, WINDOW, Described, KeyTable
@@ -30,14 +30,15 @@ SMALLEST_WEIGHT = 0.02
 
 @dataclass(frozen=True)
 class Training:
-    """A word seen `n` times is treated as unknown with the chance `forgetting / (forgetting + n)`,
-    and any other feature is hidden once in `2 ** dropout`."""
+    """A word seen `n` times is treated as unknown with the chance
+    `word_dropout / (word_dropout + n)`. Any other feature is hidden at the rate `dropout`, which
+    is rounded to a power of a half."""
 
     epochs: int = 6
     rate: float = 0.25
     damping: float = 0.5
-    forgetting: float = 0.5
-    dropout: int = 2
+    word_dropout: float = 0.5
+    dropout: float = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,10 +71,11 @@ class CrfTagger:
             np.full(tags, training.damping, np.float32),
         )
         random = np.random.default_rng(seed)
+        halvings = round(-np.log2(max(training.dropout, 2**-16)))
         for _ in track("Training a tagger", range(training.epochs)):
             order = random.permutation(len(evidence.corpus))
             noise = random.integers(1, 1 << 63, dtype=np.uint64)
-            chain.train_epoch(order, examples, model, training.rate, training.dropout, noise)
+            chain.train_epoch(order, examples, model, training.rate, halvings, noise)
         kept: Flags = np.abs(model.weights).max(axis=1) > SMALLEST_WEIGHT
         kept[0] = True
         weights = model.weights[kept, :tags].astype(np.float16)
@@ -155,7 +157,7 @@ def _examples(
     names_word = [t == word for t in features.singles] + [word in t for t in features.pairs]
     word_of = np.unique(text.attributes[:, 0], return_inverse=True)[1]
     word_uses = np.maximum(np.bincount(word_of, type_uses), 1)[word_of]
-    forgetting = training.forgetting / (training.forgetting + word_uses)
+    word_dropout = training.word_dropout / (training.word_dropout + word_uses)
     return table.keys[kept], chain.Examples(
         evidence.corpus.offsets,
         windows,
@@ -163,7 +165,7 @@ def _examples(
         renumbered[single_rows].reshape(single_keys.shape),
         renumbered[pair_rows].reshape(pair_keys.shape),
         np.array(names_word, np.bool_),
-        forgetting.astype(np.float32)[text.ids],
+        word_dropout.astype(np.float32)[text.ids],
         np.ascontiguousarray(evidence.tag_weights, np.float32),
         np.ascontiguousarray(evidence.word_weights, np.float32),
     )

@@ -9,12 +9,12 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from tagbridge.runtime.arrays import Flags, Floats, Hashes, Ints, offsets_of, sum_rows
+from tagbridge.runtime.arrays import Flags, Floats, Hashes, Ints, find_sorted, offsets_of, sum_rows
 from tagbridge.runtime.jit import kernel
 from tagbridge.runtime.lbfgs import dot, minimize
 from tagbridge.runtime.progress import track
 from tagbridge.taggers.attributes import affix_hashes, shape_hashes, word_hashes
-from tagbridge.taggers.markov import RULED_OUT, MarkovTagger, find, keyed, numbered
+from tagbridge.taggers.markov import RULED_OUT, MarkovTagger, keyed, numbered
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.evidence import Evidence
 
@@ -53,7 +53,7 @@ class FeatureHmmTagger(MarkovTagger):
         )
 
     def emissions(self, words: list[str]) -> Floats:
-        rows = find(self.keys, _attributes(words))
+        rows = find_sorted(self.keys[1:], _attributes(words))
         scores = self.weights[rows].sum(axis=1, dtype=np.float32) - self.log_totals
         return np.where(self.forbidden[rows[:, 0]], RULED_OUT, scores)
 

@@ -10,9 +10,9 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from tagbridge.runtime.arrays import Floats, Hashes, Ints, normalized, sum_rows
+from tagbridge.runtime.arrays import Floats, Hashes, Ints, find_sorted, normalized, sum_rows
 from tagbridge.taggers.attributes import affix_hashes, shape_hashes, word_hashes
-from tagbridge.taggers.markov import MarkovTagger, find, keyed, numbered
+from tagbridge.taggers.markov import MarkovTagger, keyed, numbered
 from tagbridge.text.evidence import Evidence
 
 SUFFIXES = (-1, -2, -3, -4)
@@ -42,8 +42,8 @@ class HmmTagger(MarkovTagger):
     def estimate(cls, lexical: Evidence, sequences: Evidence) -> Self:
         """Count the words' tags in one body of evidence, and which tag follows which in another."""
         text = lexical.corpus.canonical
-        beliefs = normalized(lexical.tag_weights) * lexical.word_weights[:, None]
-        by_type = sum_rows(text.ids, beliefs, len(text.vocabulary))
+        posteriors = normalized(lexical.tag_weights) * lexical.word_weights[:, None]
+        by_type = sum_rows(text.ids, posteriors, len(text.vocabulary))
         prior = normalized(by_type.sum(axis=0, dtype=np.float64) + 0.01)
         keys, rows = numbered(_steps(text.vocabulary))
         # Affixes speak for unknown words, which resemble rare ones: each type counts once at most.
@@ -60,10 +60,10 @@ class HmmTagger(MarkovTagger):
         """P(tag | word) for canonical words."""
         shape = (len(self.keys), len(self.tags))
         counts = csr_array((self.counts, self.columns, self.first_count), shape)
-        beliefs: Floats = np.tile(self.prior, (len(words), 1))
-        for rows, backoff in zip(find(self.keys, _steps(words)).T, BACKOFF, strict=True):
-            beliefs = normalized(counts[rows].toarray() + backoff * beliefs)
-        return beliefs
+        posteriors: Floats = np.tile(self.prior, (len(words), 1))
+        for rows, backoff in zip(find_sorted(self.keys[1:], _steps(words)).T, BACKOFF, strict=True):
+            posteriors = normalized(counts[rows].toarray() + backoff * posteriors)
+        return posteriors
 
     def emissions(self, words: list[str]) -> Floats:
         return np.log(self.lexical_priors(words) / self.prior)
@@ -78,12 +78,12 @@ def _steps(words: list[str]) -> Hashes:
 def tag_bigrams(evidence: Evidence) -> Floats:
     """How often each tag follows each; two words count as much as the lighter of them."""
     edges = np.unique(evidence.corpus.offsets)
-    beliefs = np.insert(
+    posteriors = np.insert(
         np.pad(normalized(evidence.tag_weights), ((0, 0), (0, 1))), edges, 0, axis=0
     )
-    beliefs[edges + np.arange(len(edges)), -1] = 1
+    posteriors[edges + np.arange(len(edges)), -1] = 1
     weights = np.insert(evidence.word_weights, edges, np.inf)
-    before = beliefs[:-1] * np.minimum(weights[:-1], weights[1:])[:, None]
+    before = posteriors[:-1] * np.minimum(weights[:-1], weights[1:])[:, None]
     # A sparse product sums in one order, where a dense one depends on the number of cores.
-    counts: Floats = csr_array(before).astype(np.float64).T @ beliefs[1:]
+    counts: Floats = csr_array(before).astype(np.float64).T @ posteriors[1:]
     return counts

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Floats, Hashes, Ints, chunks
-from tagbridge.runtime.lanes import padded
+from tagbridge.runtime.simd import padded
 from tagbridge.runtime.threads import ordered_map
 from tagbridge.taggers import chain
 from tagbridge.text.corpus import Corpus
@@ -31,13 +31,6 @@ def numbered(attributes: Hashes) -> tuple[Hashes, Ints]:
     """The sorted keys, starting with zero, and the row of each attribute among them."""
     keys, rows = np.unique(np.append(attributes, np.uint64(0)), return_inverse=True)
     return keys, rows[:-1].reshape(attributes.shape)
-
-
-def find(keys: Hashes, wanted: Hashes) -> Ints:
-    """The row of each wanted key, or zero."""
-    rows = np.searchsorted(keys, wanted) % len(keys)
-    found: Ints = rows * (keys[rows] == wanted)
-    return found
 
 
 @dataclass(frozen=True, eq=False)

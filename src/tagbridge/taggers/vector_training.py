@@ -8,10 +8,11 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.sparse import csr_array, hstack
 
-from tagbridge.runtime.arrays import Floats, Hashes, Ints, unit_rows
+from tagbridge.runtime.arrays import Floats, Hashes, unit_rows
 from tagbridge.runtime.threads import serial_algebra
 from tagbridge.taggers.vectors import Parts, Vectors, subword_keys
-from tagbridge.text.corpus import Corpus, intern
+from tagbridge.text.corpus import Corpus
+from tagbridge.text.embeddings import context_classes
 
 PARTS: Parts = ((0,), (-1, -2, -3, -4, -5), (3, 4, 5, 6))
 PART_WIDTH = 100
@@ -19,7 +20,6 @@ FEWEST_USES = 2
 MOST_SUBWORDS = 200_000
 # For each distance, how many of the commonest words, then endings of other words, are told apart.
 CONTEXTS = {1: 200, 2: 50}
-CONTEXT_ENDING = 2
 # How much of a direction's strength is taken out of it.
 WHITENING = 0.5
 ROWS_PER_BLOCK = 1 << 12
@@ -50,21 +50,13 @@ def _subwords(words: Corpus) -> tuple[Hashes, csr_array]:
 def _beside(words: Corpus, offset: int) -> csr_array:
     """How often each type has each context at an offset. Context zero is a sentence's edge."""
     size = CONTEXTS[abs(offset)]
-    common = _ranks(words.counts, size)
-    endings = intern(word[-CONTEXT_ENDING:] for word in words.vocabulary)[0]
-    by_ending = _ranks(np.bincount(endings, words.counts * (common == size)), size)[endings]
-    contexts = 1 + np.where(common < size, common, size + by_ending)
+    contexts = 1 + context_classes(words, size, size)
     others = np.arange(words.word_count) + offset
     starts, ends = words.offsets[words.sentence_of], words.offsets[words.sentence_of + 1]
     inside = (others >= starts) & (others < ends)
     columns = contexts[words.ids[others * inside]] * inside
     ones = np.ones(words.word_count, np.float32)
     return csr_array((ones, (words.ids, columns)), (len(words.vocabulary), 2 * size + 2))
-
-
-def _ranks(counts: Ints | Floats, most: int) -> Ints:
-    ranks: Ints = np.minimum(np.argsort(np.argsort(-counts, kind="stable")), most)
-    return ranks
 
 
 def _association(members: csr_array, beside: csr_array) -> csr_array:

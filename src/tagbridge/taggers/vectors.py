@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from tagbridge.formats.modelfile import State
-from tagbridge.runtime.arrays import Floats, Hashes, Ints, unit_rows
+from tagbridge.runtime.arrays import Floats, Hashes, find_sorted, unit_rows
 from tagbridge.taggers.attributes import affix_hashes, word_hashes
 from tagbridge.text.corpus import intern
 from tagbridge.text.normalize import fold
@@ -24,13 +24,6 @@ def subword_keys(words: Sequence[str], lengths: Sequence[int]) -> Hashes:
     # Odd factors keep a beginning, an ending and a word of the same letters apart.
     keys: Hashes = affix_hashes(words, lengths) * (2 * np.array(lengths) + 1).astype(np.uint64)
     return keys
-
-
-def find(keys: Hashes, wanted: Hashes) -> Ints:
-    """The place of each wanted key among sorted `keys`, counted from one; zero if it is absent."""
-    places = np.searchsorted(keys, wanted)
-    is_present = (np.append(keys, np.uint64(0))[places] == wanted) & (wanted != 0)
-    return np.where(is_present, places + 1, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +60,7 @@ class Vectors:
         blocks = []
         for lengths in self.parts:
             block = np.zeros((len(words), self.table.shape[1]), np.float32)
-            for rows in find(self.keys, subword_keys(words, lengths)).T:
+            for rows in find_sorted(self.keys, subword_keys(words, lengths)).T:
                 block += self.table[rows]
             blocks.append(unit_rows(block))
         return np.hstack(blocks)

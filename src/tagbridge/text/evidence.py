@@ -11,6 +11,15 @@ from tagbridge.text.corpus import Corpus
 from tagbridge.text.tagset import UNTAGGED, TagSet
 
 
+def widened(rows: Floats, own: TagSet, tags: TagSet) -> Floats:
+    """Rows with a column for each of their `own` tags, over a larger set."""
+    if tags == own:
+        return rows
+    wide = np.zeros((len(rows), len(tags)), np.float32)
+    wide[:, list(map(tags.index, own))] = rows
+    return wide
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """A weight for each tag of each word, and a weight for the word.
@@ -45,11 +54,7 @@ class Evidence:
 
     def weights_over(self, tags: TagSet) -> Floats:
         """`tag_weights` with a column for each tag of a larger set."""
-        if tags == self.tags:
-            return self.tag_weights
-        weights = np.zeros((self.corpus.word_count, len(tags)), np.float32)
-        weights[:, [tags.index(tag) for tag in self.tags]] = self.tag_weights
-        return weights
+        return widened(self.tag_weights, self.tags, tags)
 
     def select(self, sentences: Ints) -> "Evidence":
         words = self.corpus.positions(sentences)

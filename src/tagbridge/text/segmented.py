@@ -30,6 +30,11 @@ class Segmented:
     multiwords: list[Multiword]
 
     @classmethod
+    def spaced(cls, corpus: Corpus) -> "Segmented":
+        """With a space after every word."""
+        return cls(corpus, np.ones(corpus.word_count, np.bool_), [])
+
+    @classmethod
     def join(cls, parts: Sequence["Segmented"]) -> "Segmented":
         bases = offsets_of([part.corpus.word_count for part in parts]).tolist()
         return cls(
@@ -41,6 +46,15 @@ class Segmented:
                 for multiword in part.multiwords
             ],
         )
+
+    def select(self, sentences: Ints) -> "Segmented":
+        """Some distinct sentences, in the order given."""
+        words = self.corpus.positions(sentences)
+        place = np.full(self.corpus.word_count, -1)
+        place[words] = np.arange(len(words))
+        moved = (each._replace(start=int(place[each.start])) for each in self.multiwords)
+        multiwords = sorted(each for each in moved if each.start >= 0)
+        return Segmented(self.corpus.select(sentences), self.space_after[words], multiwords)
 
     @cached_property
     def token_starts(self) -> Ints:

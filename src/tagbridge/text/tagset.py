@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from tagbridge.errors import InputError
+
 TagSet = tuple[str, ...]
 Column = Literal["upos", "xpos"]
 
@@ -33,3 +35,13 @@ UPOS: TagSet = tuple(UPOS_KEY)
 
 def is_mostly_upos(tags: TagSet) -> bool:
     return 2 * len(set(tags) & set(UPOS)) > len(tags)
+
+
+def check_tags(found: TagSet, name: str, wanted: TagSet, owner: str) -> None:
+    """Stop unless the tags of the input called `name` are of the same scheme as `owner`'s.
+
+    Different schemes share the odd tag, as UPOS and the Penn Treebank share SYM.
+    """
+    if 2 * len({*found} & {*wanted}) < min(len(found), len(wanted)):
+        theirs, ours = ", ".join(found[:3]), ", ".join(wanted[:3])
+        raise InputError(f"its tags ({theirs}, ...) are not those of {owner} ({ours}, ...)", name)

@@ -1,0 +1,1 @@
+"""The jobs of `compare` and `batch`: reading them, and knowing which are done."""

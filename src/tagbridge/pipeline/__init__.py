@@ -1,0 +1,1 @@
+"""From the inputs to a `Prepared`, and from that to a model."""

@@ -1,0 +1,60 @@
+"""A CRF learns from projected evidence, a related language's treebank and any supervision."""
+
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from tagbridge.projection.task import Task
+from tagbridge.projection.translation import kinship, translated
+from tagbridge.runtime.arrays import Floats, normalized
+from tagbridge.runtime.threads import serial_algebra
+from tagbridge.settings.projection import TrainingSettings
+from tagbridge.taggers.adjusting import constrained, with_new_marks
+from tagbridge.taggers.cluster_features import ClusterFeatures
+from tagbridge.taggers.crf import CrfTagger, Training
+from tagbridge.text.embeddings import Embeddings
+from tagbridge.text.evidence import Evidence
+from tagbridge.text.word_types import PUNCTUATION, kinds
+
+
+def trained(
+    task: Task, evidence: Evidence, embeddings: Embeddings, schedule: TrainingSettings
+) -> CrfTagger:
+    with serial_algebra():
+        features = ClusterFeatures.of(embeddings, task.settings.embeddings)
+    parts = [evidence, *_borrowed(task)]
+    training = _training(schedule, sum(part.corpus.word_count for part in parts))
+    if gold := task.supervision.gold:
+        weight, repeats = (
+            task.settings.supervision.beside_gold,
+            task.settings.supervision.gold_repeats,
+        )
+        parts = [replace(part, word_weights=part.word_weights * weight) for part in parts]
+        parts += [gold] * repeats
+    whole = Evidence.join(parts)
+    tagger = CrfTagger.fit(whole, task.seed, features, training)
+    return constrained(with_new_marks(tagger, *_marks(whole)), task.supervision.dictionary)
+
+
+def _training(schedule: TrainingSettings, words: int) -> Training:
+    epochs = np.clip(round(schedule.words / words), schedule.fewest_epochs, schedule.most_epochs)
+    return Training(
+        int(epochs), schedule.rate, word_dropout=schedule.word_dropout, dropout=schedule.dropout
+    )
+
+
+def _marks(evidence: Evidence) -> tuple[list[str], Floats]:
+    """The punctuation marks of a text, and the share of each tag among them."""
+    text = evidence.corpus.folded
+    is_mark = (kinds(text.vocabulary) == PUNCTUATION) & (text.counts > 0)
+    tags = normalized(evidence.tag_weights[is_mark[text.ids]]).sum(axis=0)
+    return list(compress(text.vocabulary, is_mark)), normalized(tags + 1e-3)
+
+
+def _borrowed(task: Task) -> list[Evidence]:
+    """The best source's treebank, in the target's words, if the two languages are close."""
+    best, settings = task.best_source if task.sources else None, task.settings.treebank
+    if not (best and best.treebank) or kinship(best.links) < settings.least_kinship:
+        return []
+    return [translated(best.treebank.evidence(), best.links, settings.least_share)]

@@ -1,0 +1,35 @@
+"""What a person knows of the target language."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from tagbridge.text.dictionary import EMPTY_DICTIONARY, Dictionary
+from tagbridge.text.evidence import Evidence
+from tagbridge.text.segmented import Treebank
+from tagbridge.text.tagset import TagSet
+
+
+@dataclass(frozen=True, eq=False)
+class Supervision:
+    """Answers about words, and `sentences` that are tagged whole or in part.
+
+    It never changes the corpus, so links and votes stay valid whatever it holds.
+    """
+
+    dictionary: Dictionary = EMPTY_DICTIONARY
+    sentences: tuple[Treebank, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.sentences or self.dictionary.words)
+
+    @cached_property
+    def gold(self) -> Evidence | None:
+        parts = [each.evidence() for each in self.sentences]
+        return Evidence.join(parts) if parts else None
+
+    @property
+    def tags(self) -> TagSet:
+        return tuple(sorted({*self.dictionary.tags}.union(*(each.tags for each in self.sentences))))
+
+
+NO_SUPERVISION = Supervision()
