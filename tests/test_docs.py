@@ -15,7 +15,7 @@ import tagbridge
 import tagbridge.integrations.spacy  # test_install tests that spaCy finds it unaided
 from docs.generate import commands_page, settings_page
 from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
-from tagbridge.cli.main import COMMANDS, build_app, with_default_encoder
+from tagbridge.cli.main import COMMANDS, build_app, with_optional_values
 from tagbridge.methods.contract import METHODS
 
 ROOT = Path(__file__).parents[1]
@@ -37,7 +37,7 @@ def assert_parses(line):
     words.whitespace_split = True
     arguments = list(takewhile(lambda word: word not in ("|", ">", "<", "&&", "&"), words))[1:]
     arguments = [word for word in arguments if word not in ("-q", "--quiet")]
-    build_app().parse_args(with_default_encoder(arguments), exit_on_error=False, print_error=False)
+    build_app().parse_args(with_optional_values(arguments), exit_on_error=False, print_error=False)
 
 
 @pytest.mark.filterwarnings("ignore::tagbridge.errors.InputWarning")

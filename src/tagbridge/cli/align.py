@@ -79,7 +79,7 @@ def align(
         model=model,
         symmetrize=symmetrize,
         number_tokens=tokens is not None,
-        pretokenized=general.pretokenized,
+        pretokenized=bool(general.pretokenized),
         encoding=general.encoding,
         threads=general.threads,
     )

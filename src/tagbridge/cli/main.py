@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from itertools import pairwise
@@ -35,7 +36,9 @@ COMMANDS = (
     "completion",
 )
 
-BAD_INPUT, BAD_USAGE, INTERRUPTED = 1, 2, 130
+_WITH_TWO_SIDES = ("induce", "start", "project", "align", "affixes", "batch")
+
+BAD_INPUT, BAD_USAGE, INTERRUPTED, TERMINATED = 1, 2, 130, 143
 
 
 def build_app(commands: Sequence[str] = COMMANDS) -> App:
@@ -64,17 +67,22 @@ def build_app(commands: Sequence[str] = COMMANDS) -> App:
             Show no progress or notes. Warnings and errors still appear.
         """
         with reporting(quiet):
-            app(with_default_encoder(arguments), exit_on_error=False, print_error=False)
+            app(with_optional_values(arguments), exit_on_error=False, print_error=False)
 
     return app
 
 
-def with_default_encoder(arguments: Sequence[str]) -> list[str]:
-    """cyclopts has no option whose value may be left out."""
-    return [
-        f"{this}={XLM_R}" if this == "--encoder" and after.startswith("-") else this
-        for this, after in pairwise([*arguments, "-"])
-    ]
+def with_optional_values(arguments: Sequence[str]) -> list[str]:
+    """Fill in the values that may be left out, so that no file name is taken for one."""
+    sides = ("source", "target") if arguments and arguments[0] in _WITH_TWO_SIDES else ()
+    filled = []
+    for this, after in pairwise([*arguments, "-"]):
+        if this == "--encoder" and after.startswith("-"):
+            this += f"={XLM_R}"
+        elif this == "--pretokenized" and after not in sides:
+            this += "=true"
+        filled.append(this)
+    return filled
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -103,6 +111,8 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> NoReturn:
     # Searching for cycles, which we hardly make, would take a fifth of a short run.
     gc.set_threshold(1_000_000)
+    # Unwinding removes the draft of an output.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

@@ -44,7 +44,7 @@ def tag(
         folder=folder,
         scheduler=cluster.scheduler,
         workers=cluster.workers,
-        pretokenized=general.pretokenized,
+        pretokenized=bool(general.pretokenized),
         encoding=general.encoding,
         threads=general.threads,
     )

@@ -6,7 +6,7 @@ Nothing slow is imported here, since `--help` reads it.
 import os
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Literal, Union, get_args, get_origin
 
 from tagbridge.errors import UsageError
 from tagbridge.memory import Input, PathLike
@@ -31,7 +31,8 @@ class General:
     Parameters
     ----------
     pretokenized
-        Text has one sentence a line, with spaces already between the words.
+        Text has one sentence a line, with spaces already between the words. Follow it with source
+        or target if that holds of one side only.
     encoding
         The encoding of input files that have no byte order mark.
     threads
@@ -40,7 +41,7 @@ class General:
         The seed of every random choice.
     """
 
-    pretokenized: bool = False
+    pretokenized: bool | Literal["source", "target"] = False
     encoding: str = "utf-8"
     threads: int | None = None
     seed: int = 0
@@ -50,6 +51,9 @@ class General:
             raise UsageError(f"--threads must be at least 1, not {self.threads}")
         if self.seed < 0:
             raise UsageError(f"--seed must be at least 0, not {self.seed}")
+
+    def is_pretokenized(self, side: Literal["source", "target"]) -> bool:
+        return self.pretokenized in (True, side)
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,9 @@ class Corpora(General):
         The kind of aligner, as in `align`.
     links
         Your own links for each corpus, in Pharaoh format, in place of an aligner's.
+    letters
+        The marks that are letters in the target language, such as "+'", in place of those that
+        are learned.
     column
         The CoNLL-U column that holds the tags.
     """
@@ -93,6 +100,7 @@ class Corpora(General):
     unchecked: bool = False
     aligner: str = "hmm"
     links: Files = ()
+    letters: str | None = None
     column: Column = "upos"
 
     def __post_init__(self) -> None:
@@ -110,6 +118,8 @@ class Fitting:
         Target words with their tags: a filled-in sheet from `review`, or any word list.
     gold
         A little tagged text in the target language.
+    labels
+        A table that maps your own labels in those files to tags.
     settings
         Change a tuned number of the default method, such as votes.certainty=2.
     encoder
@@ -127,6 +137,7 @@ class Fitting:
 
     dictionary: Files = ()
     gold: Files = ()
+    labels: Files = ()
     settings: Changes = ()
     encoder: str | None = None
     keep_encoder: bool = False

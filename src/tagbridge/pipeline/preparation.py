@@ -21,7 +21,7 @@ from tagbridge.pipeline.pairing import Pairing
 from tagbridge.pipeline.prepared import Prepared
 from tagbridge.pipeline.reading import Reader, read_corpora
 from tagbridge.pipeline.sources import SourceLanguage, SourceLanguages
-from tagbridge.pipeline.splitting import learned_tokenizer, link_ends, running_text, split_lines
+from tagbridge.pipeline.splitting import link_ends, running_text, split_lines, target_tokenizer
 from tagbridge.projection.task import Source
 from tagbridge.runtime.arrays import offsets_of
 from tagbridge.runtime.threads import both, use_threads
@@ -98,9 +98,11 @@ def _relay_rows(rows: list[Row], reader: Reader, options: Corpora) -> list[Row]:
 def _prepared(rows: list[Row], texts: list[Document], options: Corpora) -> Prepared:
     languages = _of_one_scheme([row.language for row in rows])
     documents = list(dict.fromkeys(row.parallel.target for row in rows))
-    tokenizer = learned_tokenizer(documents)
-    targets = {each: split_lines(each, tokenizer, options.pretokenized) for each in documents}
-    running = [running_text(each, tokenizer, options.pretokenized) for each in texts]
+    tokenizer = target_tokenizer([row.parallel for row in rows], texts, options)
+    targets = {
+        each: split_lines(each, tokenizer, options.is_pretokenized("target")) for each in documents
+    }
+    running = [running_text(each, tokenizer, options.is_pretokenized("target")) for each in texts]
     corpora = {language: dict[Pairing, Row]() for language in languages}
     for row in rows:
         corpora[row.language][_paired(row, targets, options)] = row
@@ -122,8 +124,8 @@ def _unpaired(texts: list[Document], read: SourceLanguages, options: Corpora) ->
     treebanks = [each.treebank for each in languages if each.treebank]
     if not treebanks or len(treebanks) < len(languages):
         raise UsageError("with no parallel text, --treebank must be tagged text, not a tagger")
-    tokenizer = learned_tokenizer(texts)
-    targets = [running_text(each, tokenizer, options.pretokenized) for each in texts]
+    tokenizer = target_tokenizer([], texts, options)
+    targets = [running_text(each, tokenizer, options.is_pretokenized("target")) for each in texts]
     files = {"treebanks": [each.record for each in languages], "corpora": []}
     files["text"] = [text.record for text in texts]
     return Prepared.of(targets, [], tokenizer, [], treebanks, files, options)
@@ -137,7 +139,7 @@ def _of_one_scheme(languages: Sequence[SourceLanguage]) -> list[SourceLanguage]:
 
 
 def _paired(row: Row, targets: dict[Document, Segmented], options: Corpora) -> Pairing:
-    source = row.language.split(row.parallel.source, options.pretokenized)
+    source = row.language.split(row.parallel.source, options.is_pretokenized("source"))
     corpus = Pairing(row.parallel, source.corpus, targets[row.parallel.target].corpus)
     if not options.unchecked:
         check_language(corpus, row.language.tokenizer, row.language.name)

@@ -136,4 +136,4 @@ class SourceLanguages:
         for row in range(max(len(treebanks), len(sources))):
             document = self.reader.document(sources[row % len(sources)])
             language = self.of(treebanks[row % len(treebanks)] if treebanks else None, document)
-            language.tag_whole(document, self.options.pretokenized)
+            language.tag_whole(document, self.options.is_pretokenized("source"))

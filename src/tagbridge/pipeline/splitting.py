@@ -6,6 +6,8 @@ import numpy as np
 
 from tagbridge.errors import InputError
 from tagbridge.formats.documents import Document
+from tagbridge.formats.parallel import ParallelText
+from tagbridge.pipeline.inputs import Corpora
 from tagbridge.runtime.arrays import Flags
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.tokenize.learning import tokenizer_from_text
@@ -15,6 +17,12 @@ from tagbridge.text.tokenize.tokenizer import Tokenizer, split_at_spaces
 
 def learned_tokenizer(documents: Sequence[Document]) -> Tokenizer:
     return tokenizer_from_text([line for each in documents for line in each.lines])
+
+
+def target_tokenizer(
+    corpora: Sequence[ParallelText], texts: Sequence[Document], options: Corpora
+) -> Tokenizer:
+    return learned_tokenizer(list(dict.fromkeys(each.target for each in corpora)) or texts)
 
 
 def sentences_of(lines: list[str], tokenizer: Tokenizer, pretokenized: bool) -> list[str]:

@@ -13,14 +13,17 @@ from tagbridge.text.tagset import TagSet
 class Supervision:
     """Answers about words, and `sentences` that are tagged whole or in part.
 
+    An answer in the `dictionary` binds. A `lexicon` lists every sense of a word, and only guides.
+
     It never changes the corpus, so links and votes stay valid whatever it holds.
     """
 
     dictionary: Dictionary = EMPTY_DICTIONARY
     sentences: tuple[Treebank, ...] = ()
+    lexicon: Dictionary = EMPTY_DICTIONARY
 
     def __bool__(self) -> bool:
-        return bool(self.sentences or self.dictionary.words)
+        return bool(self.sentences or self.dictionary.words or self.lexicon.words)
 
     @cached_property
     def gold(self) -> Evidence | None:
@@ -29,7 +32,8 @@ class Supervision:
 
     @property
     def tags(self) -> TagSet:
-        return tuple(sorted({*self.dictionary.tags}.union(*(each.tags for each in self.sentences))))
+        listed = {*self.dictionary.tags, *self.lexicon.tags}
+        return tuple(sorted(listed.union(*(each.tags for each in self.sentences))))
 
 
 NO_SUPERVISION = Supervision()
