@@ -10,7 +10,6 @@ import tagbridge
 from tagbridge import Settings
 from tagbridge.api.demo import SOURCE, TARGET, TREEBANK
 from tagbridge.projection import consensus
-from tagbridge.projection.supervision import share_out
 from tagbridge.projection.votes import Votes
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.embeddings import Embeddings
@@ -78,13 +77,6 @@ def test_a_toy_gets_advice_but_no_estimate(cli, toy_inputs, tmp_path):
 def test_one_pair_is_enough_to_run(write, source, target):
     model = tagbridge.induce(TREEBANK, write("a", source), write("b", target), unchecked=True)
     assert sum(model.probabilities(["x"])[0].values()) == pytest.approx(1, abs=1e-3)
-
-
-def test_each_tag_of_an_answer_gets_the_uses_that_suit_it_best():
-    posteriors = np.array([[0.999, 0.001, 0]] * 3 + [[0.9, 0.1, 0], [0.2, 0.2, 0.6]], np.float32)
-    answers = np.array([[True, True, False], [False] * 3])
-    share_out(posteriors, np.array([0, 0, 0, 0, 1]), answers, 0.5)
-    assert posteriors.argmax(axis=1).tolist() == [0, 0, 0, 1, 2]
 
 
 def test_a_run_that_compiles_gives_the_same_bytes_as_later_ones(toy_inputs, tmp_path):

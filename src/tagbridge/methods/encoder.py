@@ -20,6 +20,7 @@ from tagbridge.encoders.trust import Trust
 from tagbridge.errors import warn
 from tagbridge.methods import default
 from tagbridge.methods.contract import Induced, Task
+from tagbridge.methods.supervised import corrected, supervised, without_supervision
 from tagbridge.projection.estimate import Estimate
 from tagbridge.projection.training import trained
 from tagbridge.projection.votes import Votes
@@ -35,7 +36,7 @@ from tagbridge.text.word_types import LETTERS, WordTypes
 if TYPE_CHECKING:
     from tagbridge.encoders.network import Encoder
 
-# No tag is ruled out by projection alone, or by a few tagged uses.
+# No tag is ruled out by projection alone.
 FLOOR = 0.01
 
 
@@ -46,7 +47,8 @@ class Distilled(Induced):
     teacher: EncoderTagger | None = None
 
 
-def induce(task: Task) -> Distilled:
+def induce(whole_task: Task) -> Distilled:
+    task = without_supervision(whole_task)
     encoder, keep = read_encoder(task.encoder or XLM_R), task.keep_encoder
     settings = task.settings.encoder
     known = lessons(task)
@@ -60,17 +62,12 @@ def induce(task: Task) -> Distilled:
     if trust.overall:
         share = settings.source_words // max(len(task.sources), 1)
         task = replace(task, sources=[retagged(each, teacher, share) for each in task.sources])
-    plain = default.induce(task) if task.sources else None
+    plain = default.zero_resource(task) if task.sources else None
     findings = _findings(plain, trust, encoder)
     if plain and not trust.overall and not keep:
-        return Distilled(plain.tagger, plain.projected, findings, teacher=teacher)
+        distilled = Distilled(plain.tagger, plain.projected, findings, teacher=teacher)
+        return supervised(whole_task, distilled)
 
-    if task.supervision.gold is not None:
-        gold, repeats = task.supervision.gold, task.settings.supervision.gold_repeats
-        gold = replace(gold, word_weights=gold.word_weights * repeats)
-        known = Evidence.join([known, gold])
-        known_vectors = np.concatenate([known_vectors, encoder.encode(gold.corpus)])
-        teacher = replace(teacher, head=linear_head(known_vectors, known))
     text, read = _reading(task)
     # Only the first vectors are held, for a head that is kept. The rest turn into tags at once.
     held = read[offsets_of(text.lengths[read])[:-1] < settings.parallel_words]
@@ -83,11 +80,6 @@ def induce(task: Task) -> Distilled:
     weights = np.full(text.word_count, 1 - (1 - settings.unread) * trust.overall, np.float32)
     weights[words] = 1
     evidence = Evidence(text, task.tags, _combined(task, text, posteriors, say, plain), weights)
-    kept = None
-    if keep:
-        taught = Evidence.join([known, evidence.select(held)])
-        head = train_head(np.concatenate([known_vectors, vectors]), taught, task.seed)
-        kept = EncoderTagger(task.tags, encoder, head, task.supervision.dictionary)
     with serial_algebra():
         embeddings = Embeddings.of(task.untagged, task.settings.embeddings)
     projected = evidence.select(np.arange(len(task.target))) if plain else None
@@ -97,7 +89,21 @@ def induce(task: Task) -> Distilled:
     tagger = trained(task, evidence if plain else evidence.select(read), embeddings, schedule)
     if votes:
         tagger = tempered(tagger, Estimate.of(task, votes).inverse_temperature)
-    return Distilled(tagger, projected, findings, kept, teacher)
+    distilled = supervised(whole_task, Distilled(tagger, projected, findings, teacher=teacher))
+    if not keep:
+        return distilled
+    supervision = whole_task.supervision
+    taught = [known, corrected(evidence.select(held), tagger, distilled.tagger)]
+    inputs = [known_vectors, vectors]
+    if gold := supervision.gold:
+        weights = gold.word_weights * task.settings.supervision.gold_repeats
+        taught.append(replace(gold, word_weights=weights))
+        inputs.append(encoder.encode(gold.corpus))
+    lesson = Evidence.join(taught)
+    head = train_head(np.concatenate(inputs), lesson, task.seed)
+    return replace(
+        distilled, kept=EncoderTagger(lesson.tags, encoder, head, supervision.dictionary)
+    )
 
 
 def _trust(task: Task, words: Ints, marginals: Floats) -> tuple[Trust, Votes | None]:
@@ -138,30 +144,13 @@ def _combined(
     task: Task, text: Corpus, posteriors: Floats, say: Floats, plain: Induced | None
 ) -> Floats:
     """A product of the two posteriors, each to a power that follows from the encoder's say."""
-    product = (posteriors * _supervised(task, text)) ** say
+    product = posteriors**say
     if plain and plain.projected:
         more = text.select(np.arange(len(task.target), len(text)))
         projected = np.concatenate([plain.projected.tag_weights, plain.tagger.probabilities(more)])
         least = task.settings.encoder.least_projection
         product *= (normalized(projected) + FLOOR * say) ** (1 - (1 - least) * say**2)
     return normalized(product).astype(np.float32) + np.float32(1e-6)
-
-
-def _supervised(task: Task, text: Corpus) -> Floats:
-    """A factor for each tag of each word, from the user's tagged sentences and dictionary."""
-    words = Corpus.join(
-        [text, task.supervision.gold.corpus] if task.supervision.gold else [text]
-    ).folded
-    factors = np.ones((len(words.vocabulary), len(task.tags)), np.float32)
-    if task.supervision.gold is not None:
-        tagged = (
-            task.supervision.gold.weights_over(task.tags)
-            * task.supervision.gold.word_weights[:, None]
-        )
-        factors = sum_rows(words.ids[text.word_count :], tagged, len(factors)) + FLOOR
-    allowed = task.supervision.dictionary.allowed(task.tags, words.vocabulary)
-    factors = np.where(allowed.any(axis=1, keepdims=True), allowed, factors)
-    return factors[words.ids[: text.word_count]]
 
 
 def _findings(plain: Induced | None, trust: Trust, encoder: "Encoder") -> dict[str, Any]:

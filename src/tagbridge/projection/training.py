@@ -1,6 +1,5 @@
-"""A CRF learns from projected evidence, a related language's treebank and any supervision."""
+"""A CRF learns from projected evidence and a related language's treebank."""
 
-from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -10,7 +9,7 @@ from tagbridge.projection.translation import kinship, translated
 from tagbridge.runtime.arrays import Floats, normalized
 from tagbridge.runtime.threads import serial_algebra
 from tagbridge.settings.projection import TrainingSettings
-from tagbridge.taggers.adjusting import constrained, with_new_marks
+from tagbridge.taggers.adjusting import with_new_marks
 from tagbridge.taggers.cluster_features import ClusterFeatures
 from tagbridge.taggers.crf import CrfTagger, Training
 from tagbridge.text.embeddings import Embeddings
@@ -25,16 +24,9 @@ def trained(
         features = ClusterFeatures.of(embeddings, task.settings.embeddings)
     parts = [evidence, *_borrowed(task)]
     training = _training(schedule, sum(part.corpus.word_count for part in parts))
-    if gold := task.supervision.gold:
-        weight, repeats = (
-            task.settings.supervision.beside_gold,
-            task.settings.supervision.gold_repeats,
-        )
-        parts = [replace(part, word_weights=part.word_weights * weight) for part in parts]
-        parts += [gold] * repeats
     whole = Evidence.join(parts)
     tagger = CrfTagger.fit(whole, task.seed, features, training)
-    return constrained(with_new_marks(tagger, *_marks(whole)), task.supervision.dictionary)
+    return with_new_marks(tagger, *_marks(whole))
 
 
 def _training(schedule: TrainingSettings, words: int) -> Training:

@@ -1,0 +1,54 @@
+"""Accuracy as the person's own answers measure it.
+
+A measuring question is about a word drawn at random. It is scored against the tag that the model
+gave before it was asked, so neither the choice nor the learning flatters the figure.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+from statistics import NormalDist
+
+from tagbridge.workspace.learning import Answer
+
+CONFIDENCE = 0.95
+# Older scores belong to a worse tagger, so only this share counts, once there are enough.
+RECENT_SHARE = 2 / 3
+FEWEST_COUNTED = 10
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """In per cent, from `count` scored words, when `answers` answers had been given."""
+
+    accuracy: float
+    low: float
+    high: float
+    count: int
+    answers: int
+
+
+def history(answers: Sequence[Answer]) -> list[Measurement]:
+    """A measurement for each measuring question that was answered with a tag."""
+    found, right = [], [0]
+    for given, answer in enumerate(answers, 1):
+        if answer.predicted is not None and answer.tags:
+            right.append(right[-1] + (answer.predicted in answer.tags))
+            scored = len(right) - 1
+            count = min(scored, max(FEWEST_COUNTED, round(RECENT_SHARE * scored)))
+            share = (right[-1] - right[-1 - count]) / count
+            found.append(Measurement(100 * share, *_wilson(share, count), count, given))
+    return found
+
+
+def measured(answers: Sequence[Answer]) -> Measurement | None:
+    return next(reversed(history(answers)), None)
+
+
+def _wilson(share: float, count: int) -> tuple[float, float]:
+    """Wilson's score interval, which holds for few trials and for shares near one."""
+    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+    middle = count * share + z * z / 2
+    reach = z * sqrt(count * share * (1 - share) + z * z / 4)
+    scale = 100 / (count + z * z)
+    return max((middle - reach) * scale, 0), min((middle + reach) * scale, 100)
