@@ -6,15 +6,17 @@ from itertools import chain
 from pathlib import Path
 from typing import get_args
 
+import numpy as np
+
 from tagbridge.errors import InputError, UsageError, warn
 from tagbridge.formats.conllu import (
     confidence_notes,
-    looks_like_conllu,
     parse_conllu,
     sentence_texts,
     whole_sentences,
 )
-from tagbridge.formats.documents import Document, named_like_bible, opens_like_bible
+from tagbridge.formats.detect import format_of
+from tagbridge.formats.documents import Document
 from tagbridge.formats.output import check_output, make_folder, write_text
 from tagbridge.formats.tagged import OutputFormat, TaggedText
 from tagbridge.formats.textfile import (
@@ -23,7 +25,6 @@ from tagbridge.formats.textfile import (
     PathLike,
     TextFile,
     bare_name,
-    format_suffix,
 )
 from tagbridge.model import Model
 from tagbridge.pipeline.arguments import ModelLike, as_model, check_choice, identity, listed
@@ -121,19 +122,12 @@ class _Tagging:
         write_text(output, chain.from_iterable(tagged))
 
     def file(self, file: TextFile) -> Iterator[str]:
-        if named_like_bible(file):
-            return self._bible(file)
-        batches = file.batches()
-        opening: list[str] = []
-        for batch in batches:  # comments and blank lines do not yet tell the format
-            opening += batch
-            if any(line.strip() and not line.startswith("#") for line in batch):
-                break
-        if format_suffix(file.path) == ".conllu" or looks_like_conllu(opening):
-            return self._conllu(file, chain([opening], batches))
-        if opens_like_bible(opening) and Path(file.path).is_file():
-            return self._bible(file)
-        return self._plain(file, chain([opening], batches))
+        format = format_of(file, streaming=True, tags=self.model.tagger.tags)
+        if format == "conllu":
+            return self._conllu(file, file.batches())
+        if format == "text":
+            return self._plain(file, file.batches())
+        return self._whole(Document.read(file, format))
 
     def _plain(self, file: TextFile, batches: Iterable[list[str]]) -> Iterator[str]:
         first = 1
@@ -141,12 +135,11 @@ class _Tagging:
             yield self._text(Document(file.name, lines, range(first, first + len(lines))))
             first += len(lines)
 
-    def _bible(self, file: TextFile) -> Iterator[str]:
-        bible = Document.read(file)
-        for start in range(0, len(bible.lines), VERSES_AT_ONCE):
-            part = slice(start, start + VERSES_AT_ONCE)
-            verses = bible.verses and bible.verses[part]
-            yield self._text(Document(file.name, bible.lines[part], verses=verses))
+    def _whole(self, document: Document) -> Iterator[str]:
+        for text in document.texts().values():
+            for start in range(0, len(text.lines), VERSES_AT_ONCE):
+                stop = min(start + VERSES_AT_ONCE, len(text.lines))
+                yield self._text(text.select(np.arange(start, stop)))
 
     def _conllu(self, file: TextFile, batches: Iterable[list[str]]) -> Iterator[str]:
         for skipped, lines in whole_sentences(batches):

@@ -22,6 +22,9 @@ NO_SPACE = "SpaceAfter=No"
 _NOTES = [f"Confidence={percent / 100:.2f}" for percent in range(101)]
 _RANGE = regex.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = regex.compile(r"[0-9]+\.[0-9]+")
+_ID_OR_TRANSLATION = regex.compile(
+    r"#\s*+(?:(sent_id)|translation|text_[a-z]{2,3}|text\[[a-z]{2,3}\])\s*+="
+)
 _FIRST_ROW = regex.compile(r"(?:1|1-[0-9]+|0\.1)\t.*\t.*\t")
 
 
@@ -40,6 +43,20 @@ class Conllu:
     text: Segmented
     tags: list[str]
     column: Column
+
+    def ids_and_translations(self) -> tuple[list[str] | None, list[str] | None]:
+        """Each sentence's `sent_id`, and its first translation; none if no sentence has one."""
+        ids, translations = [], []
+        for word in self.text.corpus.offsets[:-1].tolist():
+            found = {"id": "", "text": ""}
+            row = self.rows[word] - 1
+            while row >= 0 and self.lines[row].strip():
+                if comment := _ID_OR_TRANSLATION.match(self.lines[row]):
+                    found["id" if comment[1] else "text"] = self.lines[row][comment.end() :].strip()
+                row -= 1
+            ids.append(found["id"])
+            translations.append(found["text"])
+        return ids if any(ids) else None, translations if any(translations) else None
 
     def with_tags(self, tags: Sequence[str], notes: Sequence[str] | None = None) -> str:
         """The same lines with new tags, and one blank line after each sentence.

@@ -1,49 +1,43 @@
-"""One language's side of a corpus: plain lines, or a Bible in any of its formats."""
+"""One language's side of a corpus, whatever the format of its file or folder."""
 
-import zipfile
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TypeVar
 
-from tagbridge.errors import warn_at
+import numpy as np
+
 from tagbridge.formats.bible import Numbered, number_in_english
-from tagbridge.formats.conllu import looks_like_conllu, parse_conllu, sentence_texts
-from tagbridge.formats.textfile import (
-    BOOK_SUFFIXES,
-    MAX_FILE_BYTES,
-    USFM_SUFFIXES,
-    TextFile,
-    ZippedFile,
-    describe_lines,
-    format_suffix,
-)
-from tagbridge.formats.treebank import read_treebank
-from tagbridge.formats.usfm import looks_like_usfm, parse_usfm
-from tagbridge.formats.usx import parse_usx
-from tagbridge.formats.verses import (
-    Verse,
-    looks_keyed,
-    looks_like_ebible,
-    parse_ebible,
-    parse_keyed,
-)
-from tagbridge.formats.versification import book_order
+from tagbridge.formats.columns import parse_columns
+from tagbridge.formats.conllu import Conllu, parse_conllu, sentence_texts
+from tagbridge.formats.detect import BIBLES, INTERLINEAR, NAMES, Format, format_of
+from tagbridge.formats.folders import Contents, Member, opened_folder
+from tagbridge.formats.markdown import parse_markdown
+from tagbridge.formats.scripture import read_verses
+from tagbridge.formats.textfile import TextFile, bare_name, describe_lines
+from tagbridge.formats.verses import Verse
 from tagbridge.memory import Lines
+from tagbridge.runtime.arrays import Ints
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.segmented import Segmented, Treebank
 from tagbridge.text.tagset import Column
 
-MAX_BOOK_FILES = 1_000
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """A sentence or a verse on each of `lines`.
+    """A sentence, a paragraph or a verse on each of `lines`.
 
-    `numbers` says on which line of the file each stands, if that is not its own number. Where the
+    `numbers` says on which line of its file each stands, if that is not its own number. Where the
     file has split its own `words`, they have a sentence for each line, which is empty if that line
     is not split. `tagged` reads the same words with the file's own tags, if it has any.
+
+    `translations` and `ids` have an entry for each line, which is empty where there is none. An id
+    names a line within its file. A folder of texts has `files`: for each text its path inside the
+    folder, its first line, and the line after its last.
     """
 
     name: str
@@ -52,27 +46,164 @@ class Document:
     verses: list[Verse] | None = None
     words: Segmented | None = None
     tagged: Callable[[Column], Treebank] | None = None
+    translations: list[str] | None = None
+    ids: list[str] | None = None
+    files: list[tuple[str, int, int]] | None = None
 
     @classmethod
-    def read(cls, file: TextFile) -> "Document":
+    def read(cls, file: TextFile, format: Format | None = None) -> "Document":
         if isinstance(file.memory, Lines) and list in map(type, file.memory.lines):
             split = [[] if isinstance(line, str) else line for line in file.memory.lines]
             return cls(file.name, file.lines, words=Segmented.spaced(Corpus.from_sentences(split)))
-        if _is_collection(file):
-            verses = [verse for book in _books(file) for verse in _verses(book) or ()]
-        elif format_suffix(file.path) == ".conllu" or looks_like_conllu(file.lines):
-            parsed = parse_conllu(file, file.lines, "upos")
-            numbers = [parsed.rows[word] + 1 for word in parsed.text.corpus.offsets[:-1].tolist()]
-            lines, tagged = sentence_texts(parsed.text), partial(read_treebank, file)
-            return cls(file.name, lines, numbers, words=parsed.text, tagged=tagged)
-        elif (found := _verses(file)) is not None:
-            verses = found
-        else:
+        format = format or format_of(file)
+        if format == "text":
             return cls(file.name, file.lines)
-        verses = _in_order(file.name, verses)
-        if not verses:
-            raise file.error("has no verses in USFM, USX or any other format of a Bible")
-        return cls(file.name, [verse.text for verse in verses], verses=verses)
+        if format in ("folder", "zip"):
+            with opened_folder(file) as contents:
+                return cls.of_folder(file, contents)
+        if format in BIBLES:
+            return cls.of_folder(file, Contents([Member(file.name, file, format)], []))
+        if format in INTERLINEAR:
+            from tagbridge.formats.interlinear import read_document
+
+            return read_document(file)
+        if format == "markdown":
+            return cls._of_paragraphs(file.name, parse_markdown(file))
+        if format in ("conllu", "columns"):
+            return cls._of_tagged(file, format)
+        option = "--dictionary" if format == "lift" else "--parallel"
+        raise file.error(f"is {NAMES[format]}, not the text of one language; give it as {option}")
+
+    @classmethod
+    def of_folder(cls, folder: TextFile, contents: Contents) -> "Document":
+        if contents.books:
+            verses = read_verses(folder, contents.books)
+            return cls(folder.name, [verse.text for verse in verses], verses=verses)
+        texts = {name: cls.read(file, format) for name, file, format in contents.texts}
+        return cls.joined(folder.name, texts)
+
+    @classmethod
+    def _of_paragraphs(cls, name: str, paragraphs: list[tuple[int, str]]) -> "Document":
+        """A blank line follows each, so that none is taken to run on into the next."""
+        lines = [line for _, text in paragraphs for line in (text, "")]
+        return cls(name, lines, [number for number, _ in paragraphs for _ in range(2)])
+
+    @classmethod
+    def _of_tagged(cls, file: TextFile, format: Format) -> "Document":
+        from tagbridge.formats.treebank import read_treebank
+
+        tagged = partial(read_treebank, file)
+        if format == "conllu":
+            parsed = parse_conllu(file, file.lines, "upos")
+            return replace(cls.of_conllu(file.name, parsed), tagged=tagged)
+        columns = parse_columns(file, file.lines, gaps=True)
+        return replace(cls.of_words(file.name, columns.text, columns.rows), tagged=tagged)
+
+    @classmethod
+    def of_words(cls, name: str, words: Segmented, rows: list[int], skipped: int = 0) -> "Document":
+        """Word `w` stands `rows[w]` lines below the first `skipped` lines of its file."""
+        numbers = [skipped + rows[word] + 1 for word in words.corpus.offsets[:-1].tolist()]
+        return cls(name, sentence_texts(words), numbers, words=words)
+
+    @classmethod
+    def of_conllu(cls, name: str, parsed: Conllu, skipped: int = 0) -> "Document":
+        ids, translations = parsed.ids_and_translations()
+        document = cls.of_words(name, parsed.text, parsed.rows, skipped)
+        return replace(document, ids=ids, translations=translations)
+
+    @classmethod
+    def joined(cls, name: str, texts: dict[str, "Document"]) -> "Document":
+        """The folder `name`, from its texts by their paths inside it."""
+        lines: list[str] = []
+        files = []
+        for path, text in texts.items():
+            files.append((path, len(lines), len(lines) + len(text.lines)))
+            lines += text.lines
+        parts = list(texts.values())
+
+        def each_line(known: list[list[str] | None]) -> list[str] | None:
+            filled = (own or [""] * len(p.lines) for own, p in zip(known, parts, strict=True))
+            return [entry for own in filled for entry in own] if any(known) else None
+
+        words = None
+        if any(part.words for part in parts):
+            unsplit = (Segmented.spaced(Corpus.from_sentences([[]] * len(p.lines))) for p in parts)
+            words = Segmented.join([p.words or no for p, no in zip(parts, unsplit, strict=True)])
+        return cls(
+            name,
+            lines,
+            [number for part in parts for number in part.line_numbers],
+            words=words,
+            translations=each_line([part.translations for part in parts]),
+            ids=each_line([part.ids for part in parts]),
+            files=files,
+        )
+
+    def texts(self) -> dict[str, "Document"]:
+        """A folder's texts by their paths inside it. A single file is its own only text."""
+        if self.files is None:
+            return {Path(self.name).name: self}
+        whole = replace(self, files=None)
+        return {
+            path: replace(whole.select(np.arange(start, stop)), name=f"{Path(self.name, path)}")
+            for path, start, stop in self.files
+        }
+
+    def select(self, chosen: Ints) -> "Document":
+        """Some lines in rising order, with all that is known of them. A line may come again."""
+        lines = chosen.tolist()
+
+        def pick(known: Sequence[_Item] | None) -> list[_Item] | None:
+            return None if known is None else [known[line] for line in lines]
+
+        files = self.files and [
+            (path, int(chosen.searchsorted(start)), int(chosen.searchsorted(stop)))
+            for path, start, stop in self.files
+        ]
+        return Document(
+            self.name,
+            pick(self.lines) or [],
+            pick(self.line_numbers),
+            pick(self.verses),
+            self.words and self.words.select(chosen),
+            translations=pick(self.translations),
+            ids=pick(self.ids),
+            files=files,
+        )
+
+    def divided(self, sentences: list[str], origins: Sequence[int] | Ints) -> "Document":
+        """With a sentence on each line. Sentence `k` starts on line `origins[k]` of this one."""
+        return replace(self.select(np.asarray(origins, np.int64)), lines=sentences, words=None)
+
+    @property
+    def line_numbers(self) -> Sequence[int]:
+        return range(1, len(self.lines) + 1) if self.numbers is None else self.numbers
+
+    def line_ids(self) -> list[str]:
+        """A stable name for each line, such as `story:12` or `bible:MRK.1.4`. No two are equal."""
+        if self.verses:
+            own = [verse.reference.replace(" ", ".").replace(":", ".") for verse in self.verses]
+        else:
+            own = list(map(str, self.line_numbers))
+        if self.ids:
+            own = [as_id(given) or number for given, number in zip(self.ids, own, strict=True)]
+        seen: Counter[str] = Counter()
+        ids = []
+        for label, start, stop in self.labels():
+            for line in range(start, stop):
+                name = f"{label}:{own[line]}"
+                seen[name] += 1
+                ids.append(name if seen[name] == 1 else f"{name}:{seen[name]}")
+        return ids
+
+    def labels(self) -> list[tuple[str, int, int]]:
+        """`files`, or the one file, with names that are fit for an id."""
+        if self.files is None:
+            return [(as_id(bare_name(Path(self.name).absolute())), 0, len(self.lines))]
+        return [
+            (as_id(Path(path).with_name(bare_name(path)).as_posix()), start, stop)
+            for path, start, stop in self.files
+        ]
 
     @cached_property
     def record(self) -> dict[str, str]:
@@ -91,92 +222,10 @@ class Document:
         """Where the user finds one of `lines`: a line number or a reference."""
         if self.verses:
             return self.verses[line].reference
-        return str(self.numbers[line] if self.numbers else line + 1)
+        paths = [f"{path}:" for path, start, stop in self.files or () if start <= line < stop]
+        return f"{''.join(paths)}{self.line_numbers[line]}"
 
 
-def _is_collection(file: TextFile) -> bool:
-    return Path(file.path).is_dir() or format_suffix(file.path) == ".zip"
-
-
-def named_like_bible(file: TextFile) -> bool:
-    return _is_collection(file) or format_suffix(file.path) in (*USFM_SUFFIXES, ".usx")
-
-
-def opens_like_bible(lines: list[str]) -> bool:
-    return looks_like_usfm(lines) or looks_keyed(lines)
-
-
-def _verses(file: TextFile) -> list[Verse] | None:
-    suffix = format_suffix(file.path)
-    if suffix == ".tmx":
-        raise file.error("is TMX, which holds both languages; give it as --parallel")
-    if suffix == ".usx":
-        return parse_usx(file)
-    if suffix in USFM_SUFFIXES or looks_like_usfm(file.lines):
-        return parse_usfm(file)
-    if suffix == ".xml" and any("<usx" in line for line in file.lines[:5]):
-        return parse_usx(file)
-    if looks_keyed(file.lines):
-        return parse_keyed(file)
-    return parse_ebible(file) if looks_like_ebible(file.lines) else None
-
-
-def _books(collection: TextFile) -> Iterator[TextFile]:
-    """The book files of a folder or a zip archive. Nothing is unpacked to disk."""
-    folder = Path(collection.path)
-    files: list[TextFile]
-    if folder.is_dir():
-        paths = [path for path in folder.rglob("*") if _may_be_book(path.relative_to(folder))]
-        files = [
-            TextFile(path, collection.encoding, collection) for path in paths if path.is_file()
-        ]
-        yield from _chosen(collection, files)
-        return
-    try:
-        archive = zipfile.ZipFile(folder)
-    except OSError as error:
-        raise collection.error(f"cannot be read: {error.strerror or error}") from None
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
-        raise collection.error("the zip archive is cut short or damaged") from None
-    with archive:
-        members = [each for each in archive.infolist() if _may_be_book(Path(each.filename))]
-        if sum(member.file_size for member in members) > MAX_FILE_BYTES:
-            raise collection.error(f"unpacks to more than the limit of {MAX_FILE_BYTES:,} bytes")
-        yield from _chosen(collection, [ZippedFile(collection, archive, each) for each in members])
-
-
-def _may_be_book(path: Path) -> bool:
-    hidden = any(part.startswith(".") and part != ".." for part in path.parts)
-    return not hidden and format_suffix(path) in BOOK_SUFFIXES
-
-
-def _chosen(collection: TextFile, files: Sequence[TextFile]) -> Iterator[TextFile]:
-    """Files nearest the top come first, so that a backup below never replaces a book."""
-    if len(files) > MAX_BOOK_FILES:
-        raise collection.error(f"holds {len(files):,} text files; the limit is {MAX_BOOK_FILES:,}")
-    books = [f for f in files if format_suffix(f.path) != ".txt"]
-    books = books or [file for file in files if looks_like_usfm(file.lines)]
-    yield from sorted(books, key=lambda file: (len(Path(file.path).parts), file.path))
-
-
-def _in_order(name: str, verses: list[Verse]) -> list[Verse]:
-    """Sorted, with the parts of a verse joined. Of two verses with one number, the first stays."""
-    order = book_order()
-    verses = sorted(
-        (verse for verse in verses if verse.text),
-        key=lambda v: (order.get(v.book, len(order)), v.book, v.chapter, v.first),
-    )
-    kept: list[Verse] = []
-    repeated = []
-    for verse in verses:
-        before = kept[-1] if kept else None
-        if not before or before[:2] != verse[:2] or before.last < verse.first:
-            kept.append(verse)
-            continue
-        if before.part == verse.part:
-            repeated.append(verse.reference)
-        if before[:5] != verse[:5]:
-            last, text = max(before.last, verse.last), f"{before.text} {verse.text}"
-            kept[-1] = before._replace(last=last, part=verse.part, text=text)
-    warn_at(name, "verse numbers that come twice", repeated, "verse")
-    return kept
+def as_id(name: str) -> str:
+    """CoNLL-U allows no space in an id, and keeps `/` for parallel treebanks."""
+    return "_".join(name.encode(errors="replace").decode().replace("/", ".").split())

@@ -68,7 +68,9 @@ class TextFile:
         self, path: Input, encoding: str = DEFAULT_ENCODING, within: "TextFile | None" = None
     ) -> None:
         self._whole = within
-        self._bytes_kept = self._lines_kept = 0
+        self._bytes_kept = self._lines_kept = self._bytes_counted = 0
+        self._pipe: Iterator[bytes] | None = None
+        self._held: list[bytes] = []
         self.memory = None
         if isinstance(path, Lines | Tagged | Mapping):
             self.memory, path, encoding = path, f"<{type(path).__name__}>", DEFAULT_ENCODING
@@ -121,23 +123,59 @@ class TextFile:
                 yield [line.rstrip("\r") for line in lines] if "\r" in text else lines
                 done += len(lines)
 
-    def blocks(self) -> Iterator[bytes]:
-        """The bytes, decompressed."""
+    @property
+    def is_pipe(self) -> bool:
+        """Whether it can be opened only once."""
+        path = Path(self.path)
+        return self.path == STANDARD_STREAM or path.is_fifo() or path.is_char_device()
+
+    def blocks(self, again: bool = False) -> Iterator[bytes]:
+        """The bytes, decompressed. What a pipe gives is held if it is to be read `again`."""
+        if not self.is_pipe:
+            yield from self._read()
+            return
+        self._pipe = self._pipe or self._read()
+        yield from self._held.copy()
+        for block in self._pipe:
+            if again:
+                self._held.append(block)
+            yield block
+
+    def limited_blocks(self) -> Iterator[bytes]:
+        """The same, for a reader that keeps what it reads."""
+        whole, size = self._whole or self, 0
+        for block in self.blocks(again=True):
+            size += len(block)
+            whole._bytes_kept += max(size - self._bytes_counted, 0)
+            self._bytes_counted = max(size, self._bytes_counted)
+            if whole._bytes_kept > MAX_FILE_BYTES:
+                raise whole.error(f"holds more than the limit of {MAX_FILE_BYTES:,} bytes")
+            yield block
+
+    def is_text(self) -> bool:
+        """Whether it opens as text does in some encoding."""
+        head = next(self.blocks(again=True), b"")
+        is_wide = head.startswith((codecs.BOM_LE, codecs.BOM_BE)) or 0 in " ".encode(self.encoding)
+        return is_wide or 0 not in head
+
+    def archive(self) -> zipfile.ZipFile:
+        """The file as a zip archive. Nothing is unpacked to disk."""
+        in_place = Path(self.path).is_file() and Path(self.path).suffix.lower() not in _COMPRESSED
+        source = self.path if in_place else io.BytesIO(b"".join(self.limited_blocks()))
+        try:
+            return zipfile.ZipFile(source)
+        except OSError as error:
+            raise self.error(f"cannot be read: {error.strerror or error}") from None
+        except (zipfile.BadZipFile, ValueError, NotImplementedError):
+            raise self.error("the zip archive is cut short or damaged") from None
+
+    def _read(self) -> Iterator[bytes]:
         if isinstance(self.memory, Mapping):
             raise self.error("a dict can stand only for a dictionary; for text, use Lines")
         with self._open() as stream:
             read = stream.read if Path(self.path).is_file() else stream.read1
             while block := read(BLOCK_BYTES):
                 yield block
-
-    def limited_blocks(self) -> Iterator[bytes]:
-        """The same, for a reader that keeps what it reads."""
-        whole = self._whole or self
-        for block in self.blocks():
-            whole._bytes_kept += len(block)
-            if whole._bytes_kept > MAX_FILE_BYTES:
-                raise whole.error(f"holds more than the limit of {MAX_FILE_BYTES:,} bytes")
-            yield block
 
     def _raw(self, stack: ExitStack) -> Any:
         if isinstance(self.memory, Lines | Tagged):

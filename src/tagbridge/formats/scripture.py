@@ -1,0 +1,53 @@
+"""Read the files of one Bible, in any of their formats, as verses in order."""
+
+from collections.abc import Callable, Sequence
+
+from tagbridge.errors import warn_at
+from tagbridge.formats.detect import NAMES, Format
+from tagbridge.formats.folders import Member
+from tagbridge.formats.textfile import TextFile
+from tagbridge.formats.usfm import parse_usfm
+from tagbridge.formats.usx import parse_usx
+from tagbridge.formats.verses import Verse, parse_ebible, parse_keyed
+from tagbridge.formats.versification import book_order
+
+_PARSERS: dict[Format, Callable[[TextFile], list[Verse]]] = {
+    "usfm": parse_usfm,
+    "usx": parse_usx,
+    "verses": parse_keyed,
+    "ebible": parse_ebible,
+}
+
+
+def read_verses(bible: TextFile, books: Sequence[Member]) -> list[Verse]:
+    for _, file, format in books:
+        if format not in _PARSERS:
+            raise file.error(f"is {NAMES[format]}, which is not read")
+    verses = [verse for _, file, format in books for verse in _PARSERS[format](file)]
+    verses = _in_order(bible.name, verses)
+    if not verses:
+        raise bible.error("is a Bible that has no verses: every one is blank or missing")
+    return verses
+
+
+def _in_order(name: str, verses: list[Verse]) -> list[Verse]:
+    """Sorted, with the parts of a verse joined. Of two verses with one number, the first stays."""
+    order = book_order()
+    verses = sorted(
+        (verse for verse in verses if verse.text),
+        key=lambda v: (order.get(v.book, len(order)), v.book, v.chapter, v.first),
+    )
+    kept: list[Verse] = []
+    repeated = []
+    for verse in verses:
+        before = kept[-1] if kept else None
+        if not before or before[:2] != verse[:2] or before.last < verse.first:
+            kept.append(verse)
+            continue
+        if before.part == verse.part:
+            repeated.append(verse.reference)
+        if before[:5] != verse[:5]:
+            last, text = max(before.last, verse.last), f"{before.text} {verse.text}"
+            kept[-1] = before._replace(last=last, part=verse.part, text=text)
+    warn_at(name, "verse numbers that come twice", repeated, "verse")
+    return kept
