@@ -2,7 +2,6 @@
 
 import codecs
 import json
-import zipfile
 from collections.abc import Collection, Mapping
 from itertools import islice
 from pathlib import Path
