@@ -78,3 +78,24 @@ def test_a_changed_setting_builds_again(targets, tmp_path):
     statuses(targets, tmp_path / "out")
     assert statuses(targets, tmp_path / "out", settings={"votes.certainty": 2.5})["spa"] == "kept"
     assert statuses(targets, tmp_path / "out", settings={"votes.certainty": 2})["spa"] == "built"
+
+
+@pytest.mark.parametrize("ledger", ["kept", "deleted"])
+def test_a_model_that_was_rebuilt_with_answers_is_never_replaced(targets, tmp_path, ledger):
+    output = tmp_path / "out"
+    statuses(targets, output)
+    tagbridge.induce(TREEBANK, SOURCE, TARGET, dictionary={"perro": ["ADJ"]}).save(
+        output / "spa.tagger"
+    )
+    if ledger == "deleted":
+        (output / "batch.json").unlink()
+    for seed in (0, 1):
+        assert statuses(targets, output, seed=seed)["spa"] == "spared"
+        assert tagbridge.explain(output / "spa.tagger", "perro").entry.answer == ["ADJ"]
+    (output / "spa.tagger").unlink()
+    assert statuses(targets, output)["spa"] == "built"
+
+
+def test_models_among_the_targets_are_no_targets(targets):
+    first = statuses(targets, targets)
+    assert statuses(targets, targets).keys() == first.keys()

@@ -87,7 +87,7 @@ def test_a_damaged_or_newer_model_is_refused_by_name(cli, toy_model, write, monk
     for content in (whole[:-1], whole[:99], altered, whole.replace(b"NOUN", b"NUON")):
         error = cli("tag", write("m", content), TARGET).error
         assert "m: this tagger file is cut short or altered" in error
-    monkeypatch.setattr(modelfile, "FORMAT_VERSION", 0)
+    monkeypatch.setitem(modelfile.FORMAT_VERSIONS, "tagger", 0)
     assert "from a newer tagbridge" in cli("tag", toy_model, TARGET).error
 
 

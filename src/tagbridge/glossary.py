@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from tagbridge.formats.checks import checked, require
 from tagbridge.formats.modelfile import State, unpack_strings
 from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.text.normalize import fold
@@ -139,7 +140,28 @@ class Glossary:
 
     @classmethod
     def from_state(cls, state: State) -> Self:
+        words, sources, sentences, answers = (
+            _count_strings(state, name)
+            for name in ("words", "source_words", "sentences", "answers")
+        )
+        tags, many = len(state.tags), np.iinfo(np.int32).max
+        require(sentences % 2 == answers % 2 == 0, "a sentence or an answer lacks its partner")
+        state.array("doubt", np.floating, [words], 0, 1)
+        for name, ends in {
+            "uses": (words, tags, many),
+            "translations": (words + 1, sources, tags, many),
+            "examples": (words, sentences // 2),
+        }.items():
+            table = state.array(name, np.int32, [None, len(ends)], least=0)
+            for column, end in zip(table.T, ends, strict=True):
+                checked(name, column, np.int32, [None], most=end - 1)
+        rows, _, counts = state.arrays["uses"].T
+        require(counts.all() and np.bincount(rows, minlength=words).all(), "a word has no uses")
         return cls(state)
+
+
+def _count_strings(state: State, name: str) -> int:
+    return state.array(name, np.uint8, [None]).tobytes().decode().count("\0")
 
 
 def review_order(words: list[str], tags: TagSet, uses: Ints, doubt: Floats) -> Ints:

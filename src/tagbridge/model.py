@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, NamedTuple, Self, get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tagbridge.formats.modelfile import State, load_state, pack_strings, save_state, unpack_strings
+from tagbridge.errors import InputError
+from tagbridge.formats import private
+from tagbridge.formats.checks import require, typed
+from tagbridge.formats.modelfile import State, checksum, opened_state, serialized
 from tagbridge.formats.textfile import PathLike
 from tagbridge.glossary import Glossary
 from tagbridge.runtime.arrays import Flags, Hashes, numbered
+from tagbridge.taggers.attributes import word_hashes
 from tagbridge.taggers.contract import TAGGERS, Tagger
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.fingerprints import fingerprints
@@ -28,19 +31,30 @@ _KIND = "tagger"
 
 @dataclass(frozen=True, eq=False)
 class Seen:
-    """The words and sentences of the training text, which evaluation asks about."""
+    """Hashes of the words and sentences of the training text, which evaluation asks about."""
 
-    packed_words: NDArray[np.uint8]
+    words: Hashes
     sentences: Hashes
 
     @classmethod
     def of(cls, text: Segmented) -> Self:
-        return cls(pack_strings(text.corpus.canonical.vocabulary), np.unique(fingerprints(text)))
+        words = word_hashes(text.corpus.canonical.vocabulary)
+        return cls(np.sort(words), np.unique(fingerprints(text)))
+
+    @property
+    def packed_words(self) -> Any:
+        return np.zeros(len(self.words), np.uint8)
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        sentences = state.array("seen.sentences", np.uint64, [None])
+        if "seen.words" in state.arrays:  # format 1
+            return cls(np.sort(word_hashes(state.strings("seen.words"))), sentences)
+        return cls(state.array("seen.hashes", np.uint64, [None]), sentences)
 
     def has_words(self, corpus: Corpus) -> Flags:
-        known = set(unpack_strings(self.packed_words))
         words = corpus.canonical
-        return np.array([word in known for word in words.vocabulary], np.bool_)[words.ids]
+        return np.isin(word_hashes(words.vocabulary), self.words)[words.ids]
 
     def has_sentences(self, text: Segmented) -> Flags:
         prints = fingerprints(text)
@@ -48,11 +62,19 @@ class Seen:
         return found
 
 
+class Absent(NamedTuple):
+    """The hash of a second file that was not found, and what to tell those who need it."""
+
+    sha256: str
+    message: str
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
     """A trained tagger. `record` says how it was made: method, settings and files.
 
-    Only an induced tagger has a `glossary`.
+    Only an induced tagger has a `glossary`. It quotes the training text, so it is saved in a second
+    file. If that was not found on loading, `absent` says so.
     """
 
     tagger: Tagger
@@ -61,6 +83,7 @@ class Model:
     seen: Seen
     record: dict[str, Any]
     glossary: Glossary | None = None
+    absent: Absent | None = None
 
     @property
     def tags(self) -> TagSet:
@@ -94,34 +117,60 @@ class Model:
         return [pairs[start:stop] for start, stop in pairwise(corpus.offsets.tolist())]
 
     def save(self, path: PathLike) -> None:
+        """Write a file that quotes no text, and the glossary beside it, with `.private` added."""
         values = {
             "version": __version__,
             "tokenizer": self.tokenizer.to_json(),
             "column": self.column,
             "record": self.record,
         }
-        seen = self.seen
-        state = State(values, {"seen.words": seen.packed_words, "seen.sentences": seen.sentences})
-        if self.glossary:
-            state = state.with_part("glossary", self.glossary)
-        save_state(path, _KIND, state.with_part("tagger", self.tagger))
+        glossary = self.glossary.state() if self.glossary else None
+        if glossary:
+            values["private"] = checksum(glossary)
+        elif self.absent:
+            values["private"] = self.absent.sha256
+        seen = {"seen.hashes": self.seen.words, "seen.sentences": self.seen.sentences}
+        state = State(values, seen).with_part("tagger", self.tagger)
+        private.save_pair(path, serialized(_KIND, state), glossary)
 
     def __repr__(self) -> str:
         return f"<tagbridge.Model: {self.tagger.name}, {len(self.tags)} tags>"
 
 
 def load(path: PathLike) -> Model:
-    """Open a saved tagger."""
-    state = load_state(path, _KIND)
-    name, tagger = state.part("tagger")
-    return Model(
-        TAGGERS.stored(name).from_state(tagger),
-        Tokenizer.from_json(state.values["tokenizer"]),
-        state.values["column"],
-        Seen(state.arrays["seen.words"], state.arrays["seen.sentences"]),
-        state.values["record"],
-        Glossary.from_state(state.part("glossary")[1]) if "glossary" in state.values else None,
+    """Open a saved tagger, and its second file if that is beside it."""
+    with opened_state(path, _KIND) as state:
+        name, tagger = state.part("tagger")
+        require(state.values["column"] in get_args(Column), "the column is unknown")
+        return Model(
+            TAGGERS.stored(name).from_state(tagger),
+            Tokenizer.from_json(state.values["tokenizer"]),
+            state.values["column"],
+            Seen.from_state(state),
+            typed("record", state.values["record"], dict),
+            *_glossary(path, state),
+        )
+
+
+def _glossary(path: PathLike, state: State) -> tuple[Glossary | None, Absent | None]:
+    """Tagging does not need the second file, so no fault in that stops a model from loading."""
+    if "glossary" in state.values:  # format 1
+        return Glossary.from_state(state.part("glossary")[1]), None
+    if "private" not in state.values:
+        return None, None
+    sha256, usual = typed("private", state.values["private"], str), private.private_path(path)
+    fault = "is damaged or belongs to another model" if usual.exists() else "is missing"
+    if found := private.find_private(path, sha256):
+        try:
+            with opened_state(found, private.KIND) as second:
+                return Glossary.from_state(second), None
+        except InputError:
+            usual, fault = found, "is damaged"
+    message = (
+        f"{usual}, which holds the words and sentences of the training text, {fault}; "
+        "put the one that was saved with the model beside it, or run induce again"
     )
+    return None, Absent(sha256, message)
 
 
 def _word_list(words: Sequence[str]) -> Sequence[str]:

@@ -35,9 +35,9 @@ def batch(
     """Induce `output/NAME.tagger` for each file, archive or subfolder of `targets`.
 
     Each source is tagged once. A target that fails does not stop the others, and a model is kept
-    while its files and settings stay the same. The work goes to the Dask `scheduler` at an address,
-    or to as many local processes as `workers`, or else is done here. Other `options` are those of
-    `induce`.
+    while its files and settings stay the same. One that no batch wrote is never replaced. The work
+    goes to the Dask `scheduler` at an address, or to as many local processes as `workers`, or else
+    is done here. Other `options` are those of `induce`.
     """
     threads = options.pop("threads", None)
     inputs = Inputs(absolute(treebank), absolute(source), **options)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from tagbridge.errors import UsageError
+from tagbridge.errors import UsageError, warn
 from tagbridge.glossary import Entry
 from tagbridge.pipeline.arguments import ModelLike, as_model
 from tagbridge.text.corpus import Corpus
@@ -36,6 +36,8 @@ def explain(model: ModelLike, word: str) -> Explanation:
     if not (word := word.strip()):
         raise UsageError("give a word to explain")
     loaded = as_model(model)
+    if loaded.absent:
+        warn(loaded.absent.message)
     entry = loaded.glossary.get(word) if loaded.glossary else None
     is_seen = loaded.seen.has_words(Corpus.from_sentences([[word]]))[0]
     (alone,) = loaded.probabilities([word])

@@ -4,6 +4,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from tagbridge.cli.cluster import NO_CLUSTER, Cluster
+from tagbridge.cli.messages import say
 from tagbridge.cli.options import GENERAL, Column, Files, General, Set
 from tagbridge.cli.printing import show, show_json, table
 from tagbridge.errors import InputError
@@ -25,7 +26,8 @@ def batch(
 ) -> None:
     """Build a tagger for each Bible in a folder.
 
-    One that fails does not stop the others, and a second run skips those that are finished.
+    One that fails does not stop the others, and a second run skips those that are finished. A model
+    that was made or rebuilt in another way is never replaced.
 
     Example: `tagbridge batch --treebank eng.conllu --source eng.tsv --targets bibles -o taggers`
 
@@ -67,5 +69,10 @@ def batch(
     else:
         rows = [(each.name, each.status, str(each.error or each.model)) for each in languages]
         show(table(("Language", "Status", "Model or cause"), rows))
+    if spared := [each.name for each in languages if each.status == "spared"]:
+        names = ", ".join(spared)
+        say(
+            f"Left as they are, since this batch did not write them: {names}. Move one to rebuild it."
+        )
     if failed := [each.name for each in languages if each.status == "failed"]:
         raise InputError(f"{len(failed):,} of {len(languages):,} failed: {', '.join(failed)}")

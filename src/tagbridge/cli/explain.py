@@ -34,7 +34,7 @@ def explain(model: str, word: str, /, *, json: bool = False, general: General = 
     if entry and entry.count:
         blocks = [f"Uses of {word} in the training text: {entry.count:,}", *_evidence(entry)]
     elif found.is_known:
-        blocks = [f"{word} is in the training text. Only induce keeps an account of each word."]
+        blocks = [f"{word} is in the training text, but this model comes with no account of it."]
     else:
         blocks = [f"{word} is not in the training text, so its spelling and context decide."]
     if entry and entry.answer:

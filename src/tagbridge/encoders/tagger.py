@@ -1,13 +1,18 @@
 """A tagger that reads the vectors of a pretrained encoder. It needs PyTorch to run."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+
+import numpy as np
 
 from tagbridge.encoders import XLM_R
 from tagbridge.encoders.head import Head, train_head
 from tagbridge.encoders.loading import encoder_state, read_encoder, stored_encoder
+from tagbridge.formats.checks import ascending
 from tagbridge.formats.modelfile import State
-from tagbridge.runtime.arrays import Floats, Ints, normalized
+from tagbridge.runtime.arrays import Flags, Floats, Hashes, Ints, find_sorted, normalized
+from tagbridge.taggers.attributes import word_hashes
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.dictionary import EMPTY_DICTIONARY, Dictionary
 from tagbridge.text.evidence import Evidence
@@ -15,6 +20,23 @@ from tagbridge.text.tagset import TagSet
 
 if TYPE_CHECKING:
     from tagbridge.encoders.network import Encoder
+
+
+class HashedDictionary(NamedTuple):
+    """The word that hashes to `keys[k]` may take the tags `rows[k]`."""
+
+    keys: Hashes
+    rows: Flags
+
+    @classmethod
+    def of(cls, dictionary: "Dictionary | HashedDictionary", tags: TagSet) -> "HashedDictionary":
+        if isinstance(dictionary, HashedDictionary):
+            return dictionary
+        keys, order = np.unique(word_hashes(dictionary.words), return_index=True)
+        return cls(keys, dictionary.allowed(tags)[order])
+
+    def allowed(self, tags: TagSet, words: Sequence[str]) -> Flags:
+        return np.pad(self.rows, ((1, 0), (0, 0)))[find_sorted(self.keys, word_hashes(words))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +48,7 @@ class EncoderTagger:
     tags: TagSet
     encoder: "Encoder"
     head: Head
-    dictionary: Dictionary = EMPTY_DICTIONARY
+    dictionary: Dictionary | HashedDictionary = EMPTY_DICTIONARY
 
     @classmethod
     def fit(
@@ -57,12 +79,20 @@ class EncoderTagger:
 
     def state(self) -> State:
         state = encoder_state(self.encoder)
-        entries = {word: sorted(tags) for word, tags in self.dictionary.entries.items()}
-        values = {"tags": list(self.tags), "dictionary": entries}
-        return State(state.values | values, state.arrays | self.head._asdict())
+        keys, rows = HashedDictionary.of(self.dictionary, self.tags)
+        arrays = self.head._asdict() | {"dictionary.keys": keys, "dictionary.rows": rows}
+        return State(state.values | {"tags": list(self.tags)}, state.arrays | arrays)
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        head = Head(*(state.arrays[name] for name in Head._fields))
-        entries = {word: frozenset(tags) for word, tags in state.values["dictionary"].items()}
-        return cls(tuple(state.values["tags"]), stored_encoder(state), head, Dictionary(entries))
+        tags, encoder = state.tags, stored_encoder(state)
+        width, hidden = encoder.width, len(state.arrays["hidden_bias"])
+        shapes = [width], [width], [width, hidden], [hidden], [hidden, len(tags)], [len(tags)]
+        named = zip(Head._fields, shapes, strict=True)
+        head = Head(*(state.array(name, np.floating, shape) for name, shape in named))
+        if "dictionary" in state.values:  # format 1
+            entries = {word: frozenset(each) for word, each in state.values["dictionary"].items()}
+            return cls(tags, encoder, head, HashedDictionary.of(Dictionary(entries), tags))
+        keys = ascending("dictionary", state.array("dictionary.keys", np.uint64, [None]))
+        rows = state.array("dictionary.rows", np.bool_, [len(keys), len(tags)])
+        return cls(tags, encoder, head, HashedDictionary(keys, rows))

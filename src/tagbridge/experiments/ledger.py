@@ -10,6 +10,8 @@ from typing import Any, Literal
 
 from tagbridge.errors import InputError, UsageError
 from tagbridge.experiments.jobs import file_key
+from tagbridge.formats import private
+from tagbridge.formats.modelfile import header_of
 from tagbridge.formats.output import write_text
 from tagbridge.formats.textfile import PathLike, bare_name
 from tagbridge.model import Model
@@ -22,11 +24,12 @@ SUFFIX = ".tagger"
 
 @dataclass(frozen=True)
 class Language:
-    """What became of one target. `kept` means that an earlier run's model still holds."""
+    """What became of one target. `kept` means that an earlier run's model still holds, and `spared`
+    that its name is taken by a file that no batch here wrote, such as a model with answers."""
 
     name: str
     target: Path
-    status: Literal["built", "kept", "failed"]
+    status: Literal["built", "kept", "spared", "failed"]
     model: Path | None = None
     error: str | None = None
 
@@ -38,7 +41,8 @@ def find_targets(folder: Path, inputs: Sequence[PathLike], output: Path) -> dict
         paths = [
             path
             for path in sorted(folder.iterdir())
-            if not (path.name.startswith(".") or path.name == LEDGER or path.suffix == SUFFIX)
+            if not (path.name.startswith(".") or path.name == LEDGER)
+            and not path.name.endswith((SUFFIX, SUFFIX + private.SUFFIX))
             and identity(path) not in others
         ]
     except OSError as error:
@@ -58,12 +62,18 @@ class Ledger:
         self._sources: dict[str, list[object]] = {}
         try:
             self._entries: dict[str, Any] = dict(json.loads((folder / LEDGER).read_bytes()))
-        except (OSError, ValueError, TypeError):  # absent or damaged, so all are built again
+        except (
+            OSError,
+            ValueError,
+            TypeError,
+        ):  # absent or damaged, so no model is known to be ours
             self._entries = {}
 
     def kept(self, name: str, target: Path) -> Language | None:
         model = self._folder / f"{name}{SUFFIX}"
         try:
+            if self._is_foreign(name, model):
+                return Language(name, target, "spared", model)
             self._sources[name] = [self._settings, file_key(target)]
             holds = self._entries.get(name) == [*self._sources[name], file_key(model)]
         except InputError as error:
@@ -77,6 +87,8 @@ class Ledger:
     def enter(self, name: str, target: Path, outcome: Outcome[Model]) -> Language:
         model = self._folder / f"{name}{SUFFIX}"
         try:
+            if self._is_foreign(name, model):  # it came while the batch ran
+                return Language(name, target, "spared", model)
             outcome.result().save(model)
         except (InputError, UsageError) as error:
             return Language(name, target, "failed", error=str(error))
@@ -86,3 +98,10 @@ class Ledger:
         self._entries[name] = [*self._sources[name], file_key(model)]
         write_text(self._folder / LEDGER, [json.dumps(self._entries, sort_keys=True) + "\n"])
         return Language(name, target, "built", model)
+
+    def _is_foreign(self, name: str, model: Path) -> bool:
+        """What is left of a damaged model of ours is not."""
+        entry = self._entries.get(name)
+        if not model.is_file() or not isinstance(entry, list):
+            return model.is_file()
+        return entry[-1:] != [file_key(model)] and bool(header_of(model))

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -10,18 +12,24 @@ from typing import Any, Protocol
 import numpy as np
 import safetensors
 import safetensors.numpy
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from tagbridge.errors import InputError
+from tagbridge.errors import InputError, UsageError
+from tagbridge.formats.checks import Inconsistent, checked, require, tag_set, typed
 from tagbridge.formats.output import open_output
 from tagbridge.formats.textfile import PathLike
+from tagbridge.text.tagset import TagSet
 
-FORMAT_VERSION = 1
+FORMAT_VERSIONS = {"tagger": 2, "glossary": 1, "aligner": 1, "prepared corpus": 1}
 
 # One metadata key, because safetensors writes several in no fixed order.
 _KEY = "tagbridge"
 _SIGNATURE = b'{"__metadata__":{"%s"' % _KEY.encode()
 _LENGTH_BYTES = 8
+# How Python holds the bytes of a file's name that are not UTF-8.
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# What rebuilding an object raises when a value is missing or of another type.
+_MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,27 @@ class State:
     def part(self, role: str) -> tuple[str, "State"]:
         start = f"{role}."
         arrays = {k.removeprefix(start): v for k, v in self.arrays.items() if k.startswith(start)}
-        return self.values[role]["name"], State(self.values[role]["values"], arrays)
+        name, values = self.values[role]["name"], self.values[role]["values"]
+        return typed(role, name, str), State(typed(role, values, dict), arrays)
+
+    def array(
+        self,
+        name: str,
+        dtype: DTypeLike | type[np.generic],
+        shape: Sequence[int | None],
+        least: float | None = None,
+        most: float | None = None,
+    ) -> NDArray[Any]:
+        """An array that is `checked`."""
+        require(name in self.arrays, f"{name} is missing")
+        return checked(name, self.arrays[name], dtype, shape, least, most)
+
+    def strings(self, name: str) -> list[str]:
+        return unpack_strings(self.array(name, np.uint8, [None]))
+
+    @property
+    def tags(self) -> TagSet:
+        return tag_set(self.values["tags"])
 
 
 class Stored(Protocol):
@@ -69,12 +97,27 @@ def is_model_file(path: PathLike) -> bool:
         raise InputError(f"cannot be read: {error.strerror}", str(path)) from None
 
 
-def save_state(path: PathLike, kind: str, state: State) -> None:
+def header_of(path: PathLike) -> dict[str, Any]:
+    """Unchecked, and empty if the file has none that can be read."""
+    try:
+        if is_model_file(path):
+            with safetensors.safe_open(path, framework="numpy") as stored:
+                return dict(json.loads(stored.metadata()[_KEY]))
+    except (safetensors.SafetensorError, InputError, OSError, *_MISSHAPEN):
+        pass
+    return {}
+
+
+def serialized(kind: str, state: State) -> bytes:
     arrays = {name: np.ascontiguousarray(array) for name, array in state.arrays.items()}
-    header = {"format": FORMAT_VERSION, "kind": kind, "values": state.values}
-    header["sha256"] = _checksum(State(state.values, arrays))
+    header = {"format": FORMAT_VERSIONS[kind], "kind": kind, "values": state.values}
+    header["sha256"] = checksum(state)
+    return safetensors.numpy.save(arrays, {_KEY: _to_json(header)})
+
+
+def save_state(path: PathLike, kind: str, state: State) -> None:
     with open_output(path) as stream:
-        stream.write(safetensors.numpy.save(arrays, {_KEY: _to_json(header)}))
+        stream.write(serialized(kind, state))
 
 
 def load_state(path: PathLike, kind: str) -> State:
@@ -85,13 +128,13 @@ def load_state(path: PathLike, kind: str) -> State:
     try:
         with safetensors.safe_open(path, framework="numpy") as stored:
             header = json.loads(stored.metadata()[_KEY])
-            if header["format"] > FORMAT_VERSION:
+            if header["format"] > FORMAT_VERSIONS[found := header["kind"]]:
                 cause = f"has format {header['format']}, from a newer tagbridge; please upgrade"
                 raise InputError(cause, name)
             names = stored.keys()
             state = State(header["values"], {key: stored.get_tensor(key) for key in names})
-        intact, found = header["sha256"] == _checksum(state), header["kind"]
-    except (safetensors.SafetensorError, ValueError, KeyError, TypeError):
+        intact = header["sha256"] == checksum(state)
+    except (safetensors.SafetensorError, *_MISSHAPEN):
         intact = False
     if not intact:
         raise InputError(f"this {kind} file is cut short or altered", name)
@@ -100,13 +143,30 @@ def load_state(path: PathLike, kind: str) -> State:
     return state
 
 
-def _to_json(value: object) -> str:
-    return json.dumps(value, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
+@contextmanager
+def opened_state(path: PathLike, kind: str) -> Iterator[State]:
+    """A file's state, for a block that rebuilds an object. What does not fit there is refused."""
+    state = load_state(path, kind)
+    try:
+        yield state
+    except InputError as error:
+        raise InputError(error.cause, str(path)) from None
+    except UsageError:
+        raise
+    except _MISSHAPEN as error:
+        fault = error if isinstance(error, Inconsistent) else "a value is missing or misshapen"
+        raise InputError(f"this {kind} is damaged: {fault}", str(path)) from None
 
 
-def _checksum(state: State) -> str:
+def checksum(state: State) -> str:
     digest = hashlib.sha256(_to_json(state.values).encode())
-    for name, array in sorted(state.arrays.items()):
+    for name, given in sorted(state.arrays.items()):
+        array = np.ascontiguousarray(given)
         digest.update(f"{name} {array.dtype} {array.shape}".encode())
         digest.update(array.data)
     return digest.hexdigest()
+
+
+def _to_json(value: object) -> str:
+    text = json.dumps(value, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
+    return _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", text)

@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from tagbridge.errors import UsageError
+from tagbridge.formats.checks import ascending, require
 from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Floats, Hashes, Ints, chunks, normalized
 from tagbridge.runtime.threads import ordered_map, serial_algebra
@@ -82,5 +83,16 @@ class BlstmTagger:
         vectors = (
             Vectors.from_state(state.part("vectors")[1]) if "vectors" in state.values else None
         )
-        weights = Weights(*(state.arrays[name] for name in Weights._fields))
-        return cls(tuple(state.values["tags"]), state.arrays["keys"], vectors, weights)
+        keys, tags = ascending("keys", state.array("keys", np.uint64, [None])), len(state.tags)
+        width, size = state.arrays["embeddings"].shape[1], state.arrays["from_hidden"].shape[2]
+        require(width and size and (not vectors or vectors.width == width), "the widths differ")
+        shapes = {
+            "embeddings": (len(keys) + 1, width),
+            "from_input": (2, 4 * size, width),
+            "from_hidden": (2, 4 * size, size),
+            "bias": (2, 4 * size),
+            "output": (tags, 2 * size),
+            "output_bias": (tags,),
+        }
+        arrays = {name: state.array(name, np.floating, shape) for name, shape in shapes.items()}
+        return cls(state.tags, keys, vectors, Weights(**arrays))

@@ -49,8 +49,10 @@ class ClusterFeatures(StandardFeatures):
         return table, clusters
 
     def state(self) -> State:
-        return State({}, {"words": self.words, "clusters": self.clusters})
+        order = np.argsort(self.words)  # their own order tells of the text
+        return State({}, {"words": self.words[order], "clusters": self.clusters[order]})
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        return cls(state.arrays["words"], state.arrays["clusters"])
+        words = state.array("words", np.uint64, [None])
+        return cls(words, state.array("clusters", np.uint8, [len(words), 2]))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
+from tagbridge.formats.checks import require
 from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.taggers.blstm import BlstmTagger
@@ -41,4 +42,5 @@ class EnsembleTagger:
     @classmethod
     def from_state(cls, state: State) -> Self:
         blstm, crf = state.part("blstm")[1], state.part("crf")[1]
+        require(blstm.tags == crf.tags, "the two taggers differ in their tags")
         return cls(BlstmTagger.from_state(blstm), CrfTagger.from_state(crf))

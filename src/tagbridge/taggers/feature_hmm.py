@@ -9,6 +9,7 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Flags, Floats, Hashes, Ints, find_sorted, offsets_of, sum_rows
 from tagbridge.runtime.jit import kernel
 from tagbridge.runtime.lbfgs import dot, minimize
@@ -56,6 +57,12 @@ class FeatureHmmTagger(MarkovTagger):
         rows = find_sorted(self.keys[1:], _attributes(words))
         scores = self.weights[rows].sum(axis=1, dtype=np.float32) - self.log_totals
         return np.where(self.forbidden[rows[:, 0]], RULED_OUT, scores)
+
+    @staticmethod
+    def check(state: State, keys: int, tags: int) -> None:
+        state.array("weights", np.floating, [keys, tags])
+        state.array("log_totals", np.floating, [tags])
+        state.array("forbidden", np.bool_, [keys, tags])
 
 
 class Likelihood:

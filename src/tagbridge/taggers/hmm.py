@@ -10,6 +10,8 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from tagbridge.formats.checks import offsets
+from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Floats, Hashes, Ints, find_sorted, normalized, sum_rows
 from tagbridge.taggers.attributes import affix_hashes, shape_hashes, word_hashes
 from tagbridge.taggers.markov import MarkovTagger, keyed, numbered
@@ -67,6 +69,13 @@ class HmmTagger(MarkovTagger):
 
     def emissions(self, words: list[str]) -> Floats:
         return np.log(self.lexical_priors(words) / self.prior)
+
+    @staticmethod
+    def check(state: State, keys: int, tags: int) -> None:
+        state.array("prior", np.floating, [tags], 1e-20, 1)
+        counts = len(state.array("counts", np.floating, [None], least=0))
+        state.array("columns", np.signedinteger, [counts], 0, tags - 1)
+        offsets("first_count", state.array("first_count", np.signedinteger, [keys + 1]), counts)
 
 
 def _steps(words: list[str]) -> Hashes:

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from tagbridge.formats.checks import ascending, require
 from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Floats, Hashes, Ints, chunks
 from tagbridge.runtime.simd import padded
@@ -81,4 +82,14 @@ class MarkovTagger(ABC):
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        return cls(tuple(state.values["tags"]), **state.arrays)
+        tags = len(state.tags)
+        state.array("transitions", np.floating, [tags + 1, tags + 1], RULED_OUT, 1e-3)
+        keys = ascending("keys", state.array("keys", np.uint64, [None]))
+        require(len(keys) and keys[0] == 0, "the first feature is not empty")
+        cls.check(state, len(keys), tags)
+        return cls(state.tags, **state.arrays)
+
+    @staticmethod
+    @abstractmethod
+    def check(state: State, keys: int, tags: int) -> None:
+        """Check the saved arrays that `emissions` reads."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
+from tagbridge.formats.checks import strings
 from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.taggers.contract import TAGGERS, Tagger
@@ -43,6 +44,7 @@ class StemmedTagger:
     @classmethod
     def from_state(cls, state: State) -> Self:
         name, inner = state.part("inner")
+        strings("endings", state.values["stemmer"]["endings"])
         stemmer = Stemmer.from_json(state.values["stemmer"])
         return cls(stemmer, TAGGERS.stored(name).from_state(inner))
 

@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from tagbridge.formats.checks import require, typed
 from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Floats, Hashes, find_sorted, unit_rows
 from tagbridge.taggers.attributes import affix_hashes, word_hashes
@@ -17,6 +18,7 @@ Parts = Sequence[Sequence[int]]
 endings if negative, or zero for the whole word."""
 
 WHOLE_WORDS: Parts = ((0,),)
+LONGEST_SUBWORD = 100
 
 
 def subword_keys(words: Sequence[str], lengths: Sequence[int]) -> Hashes:
@@ -71,4 +73,9 @@ class Vectors:
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        return cls(state.values["parts"], state.arrays["keys"], state.arrays["table"])
+        parts = typed("parts", state.values["parts"], list)
+        lengths = [typed("parts", length, int) for part in parts for length in part]
+        require(all(parts) and max(map(abs, lengths)) <= LONGEST_SUBWORD, "parts is out of range")
+        keys = state.array("keys", np.uint64, [None])
+        require((keys[1:] >= keys[:-1]).all(), "keys is out of order")
+        return cls(parts, keys, state.array("table", np.floating, [len(keys) + 1, None]))
