@@ -6,7 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from functools import wraps
 from inspect import signature
-from typing import Any, ParamSpec, TypeVar
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, ParamSpec, Protocol, TypeVar, runtime_checkable
 
 from tagbridge.errors import InputError, UsageError
 from tagbridge.memory import PathLike
@@ -18,6 +20,9 @@ Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 
 ModelLike = Model | PathLike
+"""A model, its file, a workspace or its folder."""
+
+WORKSPACE_FILE = "workspace.toml"
 
 # Unlike the name of a file, it has a space and no suffix, or ends in punctuation.
 _SENTENCE = re.compile(r"\s[^./\\]*$|[^\x00-\x7f\w]$|\w[.!?]$")
@@ -32,15 +37,19 @@ def located(value: Item) -> Item | str:
     return str(fetch(value))
 
 
-def listed(value: object) -> list[Any]:
-    """None, one value or several, as a list in which named data stands as its file."""
+def several(value: object) -> list[Any]:
+    """None, one value or several, as a list."""
     if value is None:
         return []
+    return list(value) if isinstance(value, Sequence) and not isinstance(value, str) else [value]
+
+
+def listed(value: object) -> list[Any]:
+    """Like `several`, and named data stands as its file."""
+    values = list(map(located, several(value)))
     if isinstance(value, Sequence) and not isinstance(value, str):
-        values = list(map(located, value))
         _refuse_bare_sentences(values)
-        return values
-    return [located(value)]
+    return values
 
 
 def _refuse_bare_sentences(values: list[Any]) -> None:
@@ -58,8 +67,25 @@ def files_of(options: Inputs) -> list[Any]:
     return [each for value in given for each in listed(value)]
 
 
+@runtime_checkable
+class HasModel(Protocol):
+    """A workspace. It is built on this package, which therefore knows it only by name."""
+
+    def model(self) -> Model: ...
+
+    def __fspath__(self) -> str: ...
+
+
+def is_workspace(given: object) -> bool:
+    return isinstance(given, str | os.PathLike) and Path(given, WORKSPACE_FILE).is_file()
+
+
 def as_model(model: ModelLike) -> Model:
-    return model if isinstance(model, Model) else load(model)
+    if isinstance(model, Model):
+        return model
+    if is_workspace(model) and not isinstance(model, HasModel):
+        model = resolve_name("tagbridge.workspace.workspace:Workspace").open(model)
+    return model.model() if isinstance(model, HasModel) else load(model)
 
 
 def identity(value: object) -> object:
