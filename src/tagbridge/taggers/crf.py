@@ -17,6 +17,7 @@ from tagbridge.runtime.progress import track
 from tagbridge.runtime.simd import padded
 from tagbridge.runtime.threads import ordered_map
 from tagbridge.taggers import chain
+from tagbridge.taggers.crf_checks import checked_arrays, stored_arrays
 from tagbridge.taggers.feature_index import REACH, WINDOW, Described, KeyTable
 from tagbridge.taggers.features import FEATURES, Features, StandardFeatures
 from tagbridge.text.corpus import Corpus
@@ -82,10 +83,10 @@ class CrfTagger:
         return cls(evidence.tags, features, keys[kept], weights, model.transitions)
 
     def predict(self, corpus: Corpus) -> Ints:
-        return np.concatenate([np.zeros(0, np.int32), *self._decode(corpus, chain.viterbi)])
+        return np.concatenate([np.zeros(0, np.int32), *self.decode(corpus, chain.viterbi)])
 
     def probabilities(self, corpus: Corpus) -> Floats:
-        parts = [part[:, : len(self.tags)] for part in self._decode(corpus, chain.marginals)]
+        parts = [part[:, : len(self.tags)] for part in self.decode(corpus, chain.marginals)]
         return np.concatenate([np.zeros((0, len(self.tags)), np.float32), *parts])
 
     @cached_property
@@ -98,9 +99,10 @@ class CrfTagger:
         weights[:, : len(self.tags)] = self.weights
         return weights
 
-    def _decode(
+    def decode(
         self, corpus: Corpus, decode: Callable[[Floats, Ints, Floats], NDArray[Any]]
     ) -> list[NDArray[Any]]:
+        """What `decode` makes of the scores, offsets and transitions of each chunk of sentences."""
         text, table, weights = Described.of(corpus, self.features), self._table, self._weights
         types, width = len(text.attributes), weights.shape[1]
         # What each type adds to the word at each distance from it is summed once.
@@ -122,18 +124,14 @@ class CrfTagger:
         return list(ordered_map(decoded, chunks(corpus.offsets, WORDS_PER_CHUNK)))
 
     def state(self) -> State:
-        own = State(
-            {"tags": list(self.tags)},
-            {"keys": self.keys, "weights": self.weights, "transitions": self.transitions},
-        )
+        arrays = stored_arrays(self.keys, self.weights, self.transitions)
+        own = State({"tags": list(self.tags)}, arrays)
         return own.with_part("features", self.features)
 
     @classmethod
     def from_state(cls, state: State) -> Self:
         name, part = state.part("features")
-        keys, weights, transitions = (state.arrays[k] for k in ("keys", "weights", "transitions"))
-        features = FEATURES.stored(name).from_state(part)
-        return cls(tuple(state.values["tags"]), features, keys, weights, transitions)
+        return cls(state.tags, FEATURES.stored(name).from_state(part), *checked_arrays(state))
 
 
 def _examples(
