@@ -71,8 +71,6 @@ def batch(
         show(table(("Language", "Status", "Model or cause"), rows))
     if spared := [each.name for each in languages if each.status == "spared"]:
         names = ", ".join(spared)
-        say(
-            f"Left as they are, since this batch did not write them: {names}. Move one to rebuild it."
-        )
+        say(f"Spared, since no batch here wrote them: {names}. Move one to rebuild it.")
     if failed := [each.name for each in languages if each.status == "failed"]:
         raise InputError(f"{len(failed):,} of {len(languages):,} failed: {', '.join(failed)}")

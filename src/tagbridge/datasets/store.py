@@ -16,6 +16,15 @@ Parsed = TypeVar("Parsed")
 
 TIMEOUT_SECONDS = 30
 MAX_DOWNLOAD_BYTES = 1_000_000_000
+RETRIES = 4
+RETRIED_STATUSES = (429, *range(500, 600))
+# The waits double, unless the server asks for another with Retry-After.
+BACKOFF_SECONDS = 0.5
+LONGEST_WAIT_SECONDS = 120
+
+
+class NotFound(InputError):
+    """The server does not have it."""
 
 
 class Listing(NamedTuple):
@@ -35,13 +44,28 @@ def cache_folder() -> Path:
 def download(place: str) -> bytes:
     """`place` is an address without its scheme. A mirror holds each under that path."""
     import requests
+    from requests.adapters import HTTPAdapter
+    from urllib3 import Retry
 
     mirror = os.environ.get("TAGBRIDGE_MIRROR", "").rstrip("/")
     url = f"{mirror}/{place}" if mirror else f"https://{place}"
     logging.getLogger(__name__).info("Downloading https://%s", place)
     content = bytearray()
+    retry = Retry(
+        RETRIES,
+        connect=0,
+        read=0,
+        other=0,
+        status_forcelist=RETRIED_STATUSES,
+        backoff_factor=BACKOFF_SECONDS,
+        raise_on_status=False,
+        retry_after_max=LONGEST_WAIT_SECONDS,
+    )
+    session = requests.Session()
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, HTTPAdapter(max_retries=retry))
     try:
-        with requests.get(url, timeout=TIMEOUT_SECONDS, stream=True) as response:
+        with session, session.get(url, timeout=TIMEOUT_SECONDS, stream=True) as response:
             response.raise_for_status()
             for block in response.iter_content(1 << 20):
                 content += block
@@ -49,10 +73,25 @@ def download(place: str) -> bytes:
                     raise InputError(f"is over the limit of {MAX_DOWNLOAD_BYTES:,} bytes", url)
     except requests.HTTPError:
         cause = f"the server answered {response.status_code} {response.reason}"
+        if response.status_code == requests.codes.not_found:
+            raise NotFound(cause, url) from None
+        if response.status_code in RETRIED_STATUSES:
+            cause += f", {RETRIES + 1} times; try again later"
+        elif response.status_code == requests.codes.proxy_authentication_required:
+            cause += "; give the proxy's user and password in HTTPS_PROXY"
+    except requests.exceptions.ProxyError:
+        cause = "the proxy refused or cannot be reached; check HTTPS_PROXY and HTTP_PROXY"
+    except requests.exceptions.SSLError:
+        cause = (
+            "no secure connection, or the server's certificate is not trusted; check the clock, "
+            "or set REQUESTS_CA_BUNDLE to your network's certificates"
+        )
     except requests.exceptions.ChunkedEncodingError:
         cause = "the download was cut short; try again"
     except requests.RequestException:
         cause = "cannot be reached; check the network, or download it elsewhere and name the file"
+    except OSError as error:  # the file that REQUESTS_CA_BUNDLE names is missing
+        cause = str(error)
     else:
         return bytes(content)
     raise InputError(cause, url)

@@ -59,6 +59,11 @@ def _codes(content: bytes) -> dict[str, tuple[str, str]]:
     return {name: (each["lcode"], each.get("iso3", "")) for name, each in languages.items()}
 
 
+def is_cached(code: str) -> bool:
+    names = "releases.json", "languages.yaml", f"{code}-r{RELEASE}-train.conllu"
+    return _licence_file(code).exists() and all((_folder() / name).exists() for name in names)
+
+
 def fetch(identifier: str) -> tuple[Path, str]:
     """The file, and the terms of its use."""
     code, _, split = identifier.partition(":")

@@ -5,6 +5,7 @@ A rule spells out a chapter, verse by verse, from these pieces:
     12:1-15   those English verses; one that comes twice is split in two
     14:55+56  two English verses as one
     @10       chapter 10 of the Original numbering, and `@116:1-9` a part of one
+    @NEH:1    a chapter of another book in the Original numbering
     x3        three verses that English Bibles lack
 
 A run of chapters counts on from its piece. Chapters with no pieces follow the Original.
@@ -36,6 +37,8 @@ DAN 3 = 3:1-23 x67 3:24-30 4:1-3
 """
 
 SEPTUAGINT = """
+EXO 20 = 20:1-12 20:14-15 20:13 20:16-26; EXO 21 = @21:1-15 @21:17 @21:16 @21:18-37
+DEU 5 = @5:1-16 @5:18 @5:17 @5:19-33; EZR 11-23 = @NEH:1
 EXO 36 = 36:1-8 39:2-31; EXO 37 = x21; EXO 38 = x27; EXO 39 = x23
 1KI 20 = @21; 1KI 21 = @20
 JER 25 = 25:1-13 49:34-39 x1; JER 26 = @46; JER 27-28 = @50; JER 29 = @47

@@ -67,7 +67,10 @@ def _spelt_out(rules: str, original: Scheme) -> Scheme:
             for piece in pieces.split() or [f"@{chapter - step}"]:
                 if piece.startswith("@"):
                     whole, _, part = piece[1:].partition(":")
-                    taken = original.get((book, int(whole) + step), [])
+                    other = book
+                    if whole.isalpha():
+                        other, whole, part = whole, part, ""
+                    taken = original.get((other, int(whole) + step), [])
                     verses += [taken[verse - 1] for verse in _run(part)] if part else taken
                 elif piece.startswith("x"):
                     verses += [()] * int(piece[1:])

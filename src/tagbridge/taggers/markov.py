@@ -46,13 +46,13 @@ class MarkovTagger(ABC):
         """log P(word | tag) for canonical words, give or take a constant for each word."""
 
     def predict(self, corpus: Corpus) -> Ints:
-        return np.concatenate([np.zeros(0, np.int32), *self._decode(corpus, chain.viterbi)])
+        return np.concatenate([np.zeros(0, np.int32), *self.decode(corpus, chain.viterbi)])
 
     def probabilities(self, corpus: Corpus) -> Floats:
-        parts = [part[:, : len(self.tags)] for part in self._decode(corpus, chain.marginals)]
+        parts = [part[:, : len(self.tags)] for part in self.decode(corpus, chain.marginals)]
         return np.concatenate([np.zeros((0, len(self.tags)), np.float32), *parts])
 
-    def _decode(
+    def decode(
         self, corpus: Corpus, decode: Callable[[Floats, Ints, Floats], NDArray[Any]]
     ) -> list[NDArray[Any]]:
         def widened(rows: Floats) -> Floats:
