@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagbridge.formats.paratext import Declared
 from tagbridge.formats.verses import Verse
-from tagbridge.formats.versification import Reference, find_schemes, in_english
+from tagbridge.formats.versification import Chapter, Reference, find_schemes, in_english, schemes
 from tagbridge.runtime.arrays import Ints
 
 
@@ -18,17 +19,32 @@ class Numbered(NamedTuple):
     numbering: str
 
 
-def number_in_english(verses: Sequence[Verse]) -> Numbered:
-    found = find_schemes({(verse.book, verse.chapter): verse.last for verse in verses})
+def number_in_english(verses: Sequence[Verse], declared: Declared | None = None) -> Numbered:
+    lengths = {(verse.book, verse.chapter): verse.last for verse in verses}
+    found = find_schemes(lengths)
+    moved = declared["moved"] if declared else {}
+    if declared:
+        found |= dict.fromkeys(_fitting(lengths, declared), declared["scheme"])
+
+    def held(book: str, chapter: int, number: int) -> Sequence[Reference]:
+        if moved and (originals := moved.get(f"{book} {chapter}:{number}")):
+            return [place for b, c, v in originals for place in in_english((b, c, v), "Original")]
+        return in_english((book, chapter, number), found[book, chapter])
+
     english = [
-        [
-            place
-            for number in range(first, last + 1)
-            for place in in_english((book, chapter, number), found[book, chapter])
-        ]
+        [place for number in range(first, last + 1) for place in held(book, chapter, number)]
         for book, chapter, first, last, _, _ in verses
     ]
     return Numbered(english, Counter(found.values()).most_common(1)[0][0])
+
+
+def _fitting(lengths: dict[Chapter, int], declared: Declared) -> list[Chapter]:
+    """The setting is often just the default, so a book that outruns it is not held to it."""
+    scheme = schemes()[declared["scheme"]]
+    longer = {
+        chapter[0] for chapter, last in lengths.items() if last > len(scheme.get(chapter, ()))
+    }
+    return [each for each in lengths if each[0] not in longer or each[0] in declared["books"]]
 
 
 def shared_spans(source: Numbered, target: Numbered) -> Ints:

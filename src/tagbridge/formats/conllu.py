@@ -8,6 +8,7 @@ from operator import add
 import numpy as np
 import regex
 
+from tagbridge.errors import warn_at
 from tagbridge.formats.textfile import TextFile
 from tagbridge.runtime.arrays import Floats, Ints, offsets_of
 from tagbridge.text.corpus import Corpus, intern
@@ -18,6 +19,8 @@ from tagbridge.text.tagset import Column, TagSet
 FIELDS = 10
 TAG_FIELD: dict[Column, int] = {"upos": 3, "xpos": 4}
 NO_SPACE = "SpaceAfter=No"
+# In fewer words than this, `_` may well be the commonest.
+FEWEST_WITHHELD = 20
 
 _NOTES = [f"Confidence={percent / 100:.2f}" for percent in range(101)]
 _RANGE = regex.compile(r"([0-9]{1,9})-([0-9]{1,9})")
@@ -89,6 +92,7 @@ def parse_conllu(file: TextFile, lines: Sequence[str], column: Column, skipped: 
     tags: list[str] = []
     unspaced: list[int] = []
     multiwords: list[Multiword] = []
+    lone_ranges: list[int] = []
     offsets = [0]
     number = 0  # of the last word in this sentence
     covered = 0  # the last word of the latest multiword token
@@ -123,13 +127,23 @@ def parse_conllu(file: TextFile, lines: Sequence[str], column: Column, skipped: 
             multiwords.append(Multiword(len(forms), covered - number, fields[1]))
             if NO_SPACE in fields[-1]:
                 unspaced.append(len(forms) + covered - number - 1)
+        elif span and int(span[1]) == int(span[2]) == number + 1:
+            lone_ranges.append(skipped + row + 1)
         elif not _EMPTY_NODE.fullmatch(fields[0]):
             cause = f"found the ID {fields[0][:20]!r}, expected {number + 1}"
             raise file.error(cause if fields[1].strip() else "the word is empty", skipped + row + 1)
     close_sentence(len(lines))
     ids, vocabulary = intern(forms)
-    if vocabulary == ["_"] and len(ids) > 1:
-        raise file.error("has no words: every form is _, as when a treebank withholds its text")
+    withheld = forms.count("_")
+    if withheld > 1 and (withheld == len(forms) or 2 * withheld > len(forms) >= FEWEST_WITHHELD):
+        share = (
+            "every form is"
+            if withheld == len(forms)
+            else f"{withheld / len(forms):.0%} of its forms are"
+        )
+        cause = f"has no words to go by: {share} _, as when a treebank withholds its text"
+        raise file.error(cause, skipped + rows[forms.index("_")] + 1)
+    warn_at(file.name, "ranges of one word, which are skipped", lone_ranges)
     space_after = np.ones(len(ids), np.bool_)
     space_after[unspaced] = False
     corpus = Corpus(ids, np.array(offsets, np.int64), vocabulary)

@@ -13,8 +13,9 @@ import webencodings
 from tagbridge.errors import InputError
 from tagbridge.formats.columns import looks_like_columns
 from tagbridge.formats.conllu import looks_like_conllu
+from tagbridge.formats.keyed import looks_keyed
 from tagbridge.formats.textfile import USFM_SUFFIXES, TextFile, format_suffix
-from tagbridge.formats.verses import EBIBLE_LINES, looks_keyed, looks_like_ebible
+from tagbridge.formats.verses import EBIBLE_LINES, looks_like_ebible
 from tagbridge.memory import Tagged
 
 Format = Literal[

@@ -15,9 +15,10 @@ from tagbridge.formats.conllu import Conllu, parse_conllu, sentence_texts
 from tagbridge.formats.detect import BIBLES, INTERLINEAR, NAMES, Format, format_of
 from tagbridge.formats.folders import Contents, Member, opened_folder
 from tagbridge.formats.markdown import parse_markdown
+from tagbridge.formats.paratext import Declared
 from tagbridge.formats.scripture import read_verses
-from tagbridge.formats.textfile import TextFile, bare_name, describe_lines
-from tagbridge.formats.verses import Verse
+from tagbridge.formats.textfile import TextFile, bare_name, describe_lines, printable
+from tagbridge.formats.verses import EBIBLE_LINES, EBIBLE_LINES_OF_66_BOOKS, Verse, ebible_verses
 from tagbridge.memory import Lines
 from tagbridge.runtime.arrays import Ints
 from tagbridge.text.corpus import Corpus
@@ -37,7 +38,7 @@ class Document:
 
     `translations` and `ids` have an entry for each line, which is empty where there is none. An id
     names a line within its file. A folder of texts has `files`: for each text its path inside the
-    folder, its first line, and the line after its last.
+    folder, its first line, and the line after its last. A Paratext project declares a `numbering`.
     """
 
     name: str
@@ -49,6 +50,7 @@ class Document:
     translations: list[str] | None = None
     ids: list[str] | None = None
     files: list[tuple[str, int, int]] | None = None
+    numbering: Declared | None = None
 
     @classmethod
     def read(cls, file: TextFile, format: Format | None = None) -> "Document":
@@ -78,7 +80,8 @@ class Document:
     def of_folder(cls, folder: TextFile, contents: Contents) -> "Document":
         if contents.books:
             verses = read_verses(folder, contents.books)
-            return cls(folder.name, [verse.text for verse in verses], verses=verses)
+            lines = [verse.text for verse in verses]
+            return cls(folder.name, lines, verses=verses, numbering=contents.numbering)
         texts = {name: cls.read(file, format) for name, file, format in contents.texts}
         return cls.joined(folder.name, texts)
 
@@ -135,9 +138,15 @@ class Document:
             [number for part in parts for number in part.line_numbers],
             words=words,
             translations=each_line([part.translations for part in parts]),
-            ids=each_line([part.ids for part in parts]),
+            ids=each_line([part.own_ids() if part.verses else part.ids for part in parts]),
             files=files,
         )
+
+    def as_bible(self) -> "Document":
+        """Beside a Bible, plain lines that are as many as eBible's verses are those verses."""
+        fits = len(self.lines) in (EBIBLE_LINES, EBIBLE_LINES_OF_66_BOOKS) and self.numbers is None
+        verses = ebible_verses(self.lines) if fits and not (self.verses or self.words) else None
+        return Document(self.name, [v.text for v in verses], verses=verses) if verses else self
 
     def texts(self) -> dict[str, "Document"]:
         """A folder's texts by their paths inside it. A single file is its own only text."""
@@ -179,14 +188,18 @@ class Document:
     def line_numbers(self) -> Sequence[int]:
         return range(1, len(self.lines) + 1) if self.numbers is None else self.numbers
 
+    def own_ids(self) -> list[str]:
+        """What each line is called within its file: its id, reference or number."""
+        if self.verses:
+            return [verse.reference.replace(" ", ".").replace(":", ".") for verse in self.verses]
+        if self.ids:
+            named = zip(self.ids, self.line_numbers, strict=True)
+            return [as_id(given) or str(number) for given, number in named]
+        return list(map(str, self.line_numbers))
+
     def line_ids(self) -> list[str]:
         """A stable name for each line, such as `story:12` or `bible:MRK.1.4`. No two are equal."""
-        if self.verses:
-            own = [verse.reference.replace(" ", ".").replace(":", ".") for verse in self.verses]
-        else:
-            own = list(map(str, self.line_numbers))
-        if self.ids:
-            own = [as_id(given) or number for given, number in zip(self.ids, own, strict=True)]
+        own = self.own_ids()
         seen: Counter[str] = Counter()
         ids = []
         for label, start, stop in self.labels():
@@ -212,7 +225,7 @@ class Document:
 
     @cached_property
     def numbered(self) -> Numbered:
-        return number_in_english(self.verses or [])
+        return number_in_english(self.verses or [], self.numbering)
 
     @property
     def unit(self) -> str:
@@ -228,4 +241,4 @@ class Document:
 
 def as_id(name: str) -> str:
     """CoNLL-U allows no space in an id, and keeps `/` for parallel treebanks."""
-    return "_".join(name.encode(errors="replace").decode().replace("/", ".").split())
+    return "_".join(printable(name).replace("/", ".").split())

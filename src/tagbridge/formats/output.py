@@ -11,7 +11,7 @@ from typing import BinaryIO
 from xopen import xopen
 
 from tagbridge.errors import InputError
-from tagbridge.formats.textfile import BOOK_SUFFIXES, STANDARD_STREAM, PathLike, format_suffix
+from tagbridge.formats.textfile import STANDARD_STREAM, TEXT_SUFFIXES, PathLike, format_suffix
 
 
 def check_output(
@@ -28,15 +28,16 @@ def check_output(
     if any(other and Path(other).resolve() == output.resolve() for other in other_outputs):
         raise InputError("is named for two outputs; give each its own file", str(path))
     files = [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
+    files += [Path(f"{each}.private") for each in files]
     if not output.is_file():
         return
     piped = Path(STANDARD_STREAM) in files and os.path.samestat(os.fstat(0), output.stat())
     if piped or any(each.exists() and output.samefile(each) for each in files):
         raise InputError("is also an input; choose another output", str(path))
-    if format_suffix(output.resolve()) in BOOK_SUFFIXES and any(
+    if format_suffix(output.resolve()) in TEXT_SUFFIXES and any(
         each.resolve() in output.resolve().parents for each in files
     ):
-        raise InputError("is a book of an input folder; choose another output", str(path))
+        raise InputError("is a text or a book of an input folder; choose another output", str(path))
 
 
 def make_folder(path: PathLike) -> None:

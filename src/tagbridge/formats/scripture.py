@@ -1,28 +1,32 @@
 """Read the files of one Bible, in any of their formats, as verses in order."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from tagbridge.errors import warn_at
-from tagbridge.formats.detect import NAMES, Format
+from tagbridge.formats import xml_bibles
+from tagbridge.formats.detect import Format
 from tagbridge.formats.folders import Member
+from tagbridge.formats.keyed import parse_keyed
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.usfm import parse_usfm
-from tagbridge.formats.usx import parse_usx
-from tagbridge.formats.verses import Verse, parse_ebible, parse_keyed
+from tagbridge.formats.verses import Verse, parse_ebible
 from tagbridge.formats.versification import book_order
+from tagbridge.formats.xml_bibles import parse_xml_bible
 
 _PARSERS: dict[Format, Callable[[TextFile], list[Verse]]] = {
     "usfm": parse_usfm,
-    "usx": parse_usx,
+    "usx": partial(parse_xml_bible, dialect=xml_bibles.usx),
+    "usfx": partial(parse_xml_bible, dialect=xml_bibles.usfx),
+    "osis": partial(parse_xml_bible, dialect=xml_bibles.osis),
+    "zefania": partial(parse_xml_bible, dialect=xml_bibles.zefania),
+    "ces": partial(parse_xml_bible, dialect=xml_bibles.ces),
     "verses": parse_keyed,
     "ebible": parse_ebible,
 }
 
 
 def read_verses(bible: TextFile, books: Sequence[Member]) -> list[Verse]:
-    for _, file, format in books:
-        if format not in _PARSERS:
-            raise file.error(f"is {NAMES[format]}, which is not read")
     verses = [verse for _, file, format in books for verse in _PARSERS[format](file)]
     verses = _in_order(bible.name, verses)
     if not verses:

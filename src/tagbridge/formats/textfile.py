@@ -29,8 +29,8 @@ MAX_FILE_LINES = 20_000_000
 BLOCK_BYTES = 1 << 21
 
 USFM_SUFFIXES = (".usfm", ".sfm", ".ptx")
-# The files of a folder that may be books of a Bible.
-BOOK_SUFFIXES = (*USFM_SUFFIXES, ".usx", ".txt")
+# The files of a folder that are surely its books or texts.
+TEXT_SUFFIXES = (*USFM_SUFFIXES, ".usx", ".txt", ".md", ".eaf", ".flextext")
 
 _LINES_HASHED_AT_ONCE = 500
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
@@ -50,11 +50,16 @@ def bare_name(path: PathLike) -> str:
     return (Path(name.stem) if name.suffix.lower() in _COMPRESSED else name).stem
 
 
+def printable(name: str) -> str:
+    """A file's name need not be UTF-8, but what is written about it must be."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def describe_lines(name: str, lines: list[str]) -> dict[str, str]:
     digest = hashlib.sha256()
     for start in range(0, len(lines), _LINES_HASHED_AT_ONCE):
         digest.update("\n".join([*lines[start : start + _LINES_HASHED_AT_ONCE], ""]).encode())
-    return {"name": Path(name).name, "sha256": digest.hexdigest()}
+    return {"name": printable(Path(name).name), "sha256": digest.hexdigest()}
 
 
 class TextFile:

@@ -2,11 +2,16 @@
 
 from typing import NamedTuple
 
+import regex
+
+from tagbridge.formats.markup import GAP, without_gaps
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.xmlfile import xml_events
 
 # These hold the formatting codes of the original document, which are not text.
 _CODES = frozenset({"bpt", "ept", "it", "ph", "ut"})
+# A pair of codes may lie within a word, as bold letters do, unless it is one of these.
+_PARTS_WORDS = regex.compile(r"(?i)</?(?:br|p|div|li|t[dhr]|h\d)\b|\\(?:par|line|tab|cell)\b")
 LANGUAGES_SHOWN = 12
 
 
@@ -35,7 +40,11 @@ def parse_tmx(file: TextFile) -> Memory:
         if attributes is not None:
             if path[-1] == "header":
                 source = _code(attributes.get("srclang", ""))
+            elif path[-1] in _CODES - {"bpt", "ept"}:
+                pieces.append(GAP)
             elif path[-1] == "tu":
+                if source in ("", "*all*"):
+                    source = _code(attributes.get("srclang", ""))
                 units.append({})
                 lines.append(line)
             elif in_variant:
@@ -43,9 +52,11 @@ def parse_tmx(file: TextFile) -> Memory:
                 if not language:
                     raise file.error("a <tuv> has no xml:lang", line)
         elif closes and in_variant:
-            units[-1].setdefault(language, " ".join("".join(pieces).split()))
+            units[-1].setdefault(language, without_gaps("".join(pieces)))
         elif "seg" in path and _CODES.isdisjoint(path):
             pieces.append(text)
+        elif "seg" in path and _PARTS_WORDS.search(text):
+            pieces.append(GAP)
     if not units:
         raise file.error("has no <tu> translation units")
     return Memory(units, lines, source)

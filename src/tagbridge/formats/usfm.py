@@ -1,114 +1,174 @@
 """USFM: the words of the verses, without notes, headings or markup."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import regex
 
 from tagbridge.errors import warn_at
+from tagbridge.formats.markup import GAP, without_gaps
 from tagbridge.formats.textfile import TextFile
-from tagbridge.formats.verses import Verse
+from tagbridge.formats.verses import BookNames, Verse
 
 # Paragraphs that are not verse text: titles, headings, introductions and remarks.
 HEADING = regex.compile(
     r"(?:id|ide|usfm|sts|rem|restore|h|toca?|mte?|ms|mr|s|sr|r|d|sp|sd|cl|cp|cd|qa|qd|lit|periph"
-    r"|imte?|is|ipi?|imi?|ipq|imq|ipr|ipc|iq|ib|ili|iot?|iex|ie)\d?"
+    r"|imte?|is|ipi?|imi?|ipq|imq|ipr|ipc|iq|ib|il[fh]|ilim?|iot?|iex|ie)\d?"
 )
+_NOTES = frozenset({"f", "fe", "ef", "efe", "x", "ex", "esb"})
+_NUMBERS = frozenset({"va", "vp", "ca"})
 # Spans that are not verse text: notes, figures, and other numbers for a chapter or verse.
-ASIDES = frozenset({"f", "fe", "ef", "x", "ex", "fig", "va", "vp", "ca", "rq", "fm", "cat", "esb"})
+ASIDES = _NOTES | _NUMBERS | {"fig", "rq", "fm", "cat"}
 
-_PARAGRAPH = regex.compile(r"(?:p|m|po|pr|cls|pm[ocr]?|pi|mi|nb|pc|ph|b|q[rcm]?|l[hif]|lim|tr)\d?")
-_CELL = regex.compile(r"t[hc][rc]?\d.*|pb")
-# A milestone, which holds no text, or else a marker with the one space that ends it.
-_MARKER = regex.compile(
-    r"(\\[a-z][\w-]*+\s*+(?:\|[^\\]*+)?\\\*|\\\+?([a-zA-Z][a-zA-Z0-9-]*+)(?:(\*)|\s?))"
+PARAGRAPH = regex.compile(
+    r"(?:p|m|po|pr|cls|pm[ocr]?|pi|mi|nb|pc|phi?|psi?|b|q[rcm]?|l[hif]|lim|tr)\d?|t[hc][rc]?\d.*|pb"
 )
-_OPENING = regex.compile(r"\s*\\(?:id|ide|usfm|h|c|v)\s")
-_BOOK = regex.compile(r"[0-9A-Z]{3}")
+_IN_LINE = regex.compile(
+    r"add(?:pn)?|bd(?:it)?|bk|dc|em|it|jmp|k|lik|litl|liv\d?|nd|no|ord|png?|pro|q[st]|qac|rb|ref"
+    r"|sc|sig|sls|sup|tl|w[aghjl]?|ior|iqt|xt|"
+)
+# In these spans, all that follows a bar is an attribute. Elsewhere a bar may be a full stop.
+_WITH_BARE_ATTRIBUTE = regex.compile(r"w[aghl]?|rb|jmp|xt|ref|tl|z.*")
+_NAMED = r"""(?:[ \t]*+[\w-]++\s*+=\s*+"[^"\n]*+")"""
+_ATTRIBUTES = regex.compile(rf"\|{_NAMED}++")
+# A milestone, closed or not, which holds no text; or a marker with the one space that ends it.
+_MARKER = regex.compile(
+    rf"""( \\[a-z][\w-]*+ \s*+ (?:\|[^\\]*+)? \\\*
+         | \\[a-z]\w*+-[se]\b (?:[ \t]*+\|{_NAMED}*+)?
+         | \\\+? ([cv](?=\d)|[a-zA-Z][a-zA-Z0-9-]*+) (?:(\*)|\s?)
+         )""",
+    regex.VERBOSE,
+)
+_NUMBERED = ("id", "c", "v")
 
 
-def looks_like_usfm(lines: list[str]) -> bool:
-    return _OPENING.match(next(filter(str.strip, lines), "")) is not None
-
-
-@dataclass
 class VerseCollector:
     """Gathers text under the book, chapter and verse that were last named."""
 
-    file: TextFile
-    book: str = ""
-    chapter: int = 0
-    opened: list[tuple[Verse, list[str]]] = field(default_factory=list)
-    pieces: list[str] = field(default_factory=list)
+    def __init__(self, file: TextFile) -> None:
+        self.file = file
+        self.book, self.chapter = "", 0
+        self._books = BookNames(file)
+        self._opened: list[tuple[Verse, list[str]]] = []
+        self._pieces: list[str] | None = None
+        self._outside: dict[int, str] = {}
 
-    def open_book(self, code: str, line: int) -> None:
-        if not _BOOK.fullmatch(code.upper()):
-            raise self.file.error(f"expected a book code such as MAT, found {code[:20]!r}", line)
-        self.book, self.chapter, self.pieces = code.upper(), 0, []
+    def open_book(self, name: str, line: int) -> None:
+        if not name.strip():
+            raise self.file.error("expected a book code such as MAT, found none", line)
+        self.book, self.chapter, self._pieces = self._books.code(name, line), 0, None
 
     def open_chapter(self, number: str, line: int) -> None:
-        parsed = Verse.numbered(self.book, 0, number)
+        parsed = Verse.numbered(self.book, 0, number.strip())
         if not parsed:
             raise self.file.error(f"expected a chapter number, found {number[:20]!r}", line)
-        self.chapter, self.pieces = parsed.first, []
+        self.chapter, self._pieces = parsed.first, None
 
     def open_verse(self, number: str, line: int) -> None:
         if not self.book:
             raise self.file.error("a verse comes before any \\id that names its book", line)
-        verse = Verse.numbered(self.book, self.chapter or 1, number)
+        verse = Verse.numbered(self.book, self.chapter or 1, number.strip())
         if not verse:
             raise self.file.error(f"expected a verse number, found {number[:20]!r}", line)
-        self.pieces = []
-        self.opened.append((verse, self.pieces))
+        self._pieces = []
+        self._opened.append((verse, self._pieces))
+
+    def close_verse(self) -> None:
+        self._pieces = None
+
+    def add(self, text: str, line: int) -> None:
+        if self._pieces is not None:
+            self._pieces.append(text)
+        elif any(map(str.isalpha, text)):
+            self._outside[line] = self.book
 
     def verses(self) -> list[Verse]:
         if not self.book:
-            raise self.file.error("has no \\id that names its book")
-        return [v._replace(text=" ".join("".join(text).split())) for v, text in self.opened]
+            raise self.file.error("has no \\id or other mark that names a book of the Bible")
+        books = {"", *(verse.book for verse, _ in self._opened)}  # a glossary has no verses
+        lines = [line for line, book in self._outside.items() if book in books]
+        warn_at(self.file.name, "text left out, as it stands in no verse", lines)
+        self._books.warn()
+        return [v._replace(text=without_gaps("".join(text))) for v, text in self._opened]
+
+
+class _Marker(NamedTuple):
+    """A marker and the text after it. A milestone has no name."""
+
+    name: str
+    closes: bool
+    opens_line: bool
+    text: str
+    line: int
 
 
 def parse_usfm(file: TextFile) -> list[Verse]:
     found = VerseCollector(file)
     numbered = {"id": found.open_book, "c": found.open_chapter, "v": found.open_verse}
-    in_heading, aside, aside_line = False, "", 0
-    unclosed = []
-    for name, closing, text, line in _markers("\n".join(file.lines)):
-        if aside:
-            if name == aside + "e" == "esbe" or (closing and name == aside):
-                aside = ""
-            elif name in numbered or (aside != "esb" and _PARAGRAPH.fullmatch(name)):
-                unclosed.append(aside_line)
-                aside = ""
-            else:
-                continue
-        if closing:
+    markers = list(_markers("\n".join(file.lines)))
+    in_heading = False
+    for name, closes, opens_line, text, line in _without_asides(file, markers):
+        if closes:
             pass
-        elif name in ASIDES:
-            aside, aside_line = name, line
-            continue
         elif name in numbered:
             number, text = [*text.split(None, 1), "", ""][:2]
             numbered[name](number, line)
-            in_heading = False
+            in_heading = name == "id"
         elif HEADING.fullmatch(name):
             in_heading = True
-        elif _PARAGRAPH.fullmatch(name) or _CELL.fullmatch(name):
+        elif PARAGRAPH.fullmatch(name) or (opens_line and not _IN_LINE.fullmatch(name)):
             in_heading, text = False, " " + text
         if not in_heading:
-            found.pieces.append(text.replace("~", " ").replace("//", " "))
-    unclosed += [aside_line] * bool(aside)
-    warn_at(file.name, "notes that are never closed, which may hide verse text", unclosed)
+            found.add(text.replace("~", " ").replace("//", " "), line)
     return found.verses()
 
 
-def _markers(content: str) -> Iterator[tuple[str, bool, str, int]]:
-    """Each marker's name, whether it closes a span, the text after it, and its line."""
+def _without_asides(file: TextFile, markers: Sequence[_Marker]) -> Iterator[_Marker]:
+    unclosed = []
+    skipped_to = 0
+    for place, marker in enumerate(markers):
+        if place < skipped_to:
+            continue
+        if marker.closes or marker.name not in ASIDES:
+            yield marker
+            continue
+        end, closed = _end_of_aside(markers, place)
+        if closed:
+            skipped_to, text = end + 1, markers[end].text
+        elif marker.name in _NUMBERS:
+            text = [*marker.text.split(None, 1), "", ""][1]
+        elif marker.name == "fm":
+            text = marker.text
+        else:
+            unclosed.append(marker.line)
+            skipped_to, text = end if marker.name in _NOTES else 0, " "
+        yield _Marker("", False, False, GAP + text, marker.line)
+    warn_at(file.name, "notes that are never closed, which may hide verse text", unclosed)
+
+
+def _end_of_aside(markers: Sequence[_Marker], start: int) -> tuple[int, bool]:
+    """The marker that closes it, or else the first that cannot be inside it."""
+    aside = markers[start].name
+    for place in range(start + 1, len(markers)):
+        name, closes = markers[place][:2]
+        if (closes and name == aside) or name == f"{aside}e" == "esbe":
+            return place, True
+        if name in (aside, *_NUMBERED) or (aside != "esb" and PARAGRAPH.fullmatch(name)):
+            return place, False
+    return len(markers), False
+
+
+def _markers(content: str) -> Iterator[_Marker]:
     parts = _MARKER.split(content)
-    line = 1 + parts[0].count("\n")
+    yield _Marker("", False, False, parts[0], 1)
+    line, opens_line = 1 + parts[0].count("\n"), True
     for start in range(1, len(parts), 4):
-        marker, name, star, text = parts[start : start + 4]
-        following = parts[start + 5 : start + 7]
-        # A bar is also a full stop in Indic text. Only within a span does it start attributes.
-        has_attributes = not star and following == [name, "*"]
-        yield name or "", bool(star), text.partition("|")[0] if has_attributes else text, line
-        line += marker.count("\n") + text.count("\n")
+        marker, name, star, written = parts[start : start + 4]
+        text = written
+        if "|" in text:
+            following, ends_span = [*parts[start + 5 : start + 7], "", ""][:2]
+            is_bare = ends_span and _WITH_BARE_ATTRIBUTE.fullmatch(following)
+            text = text.partition("|")[0] if is_bare else _ATTRIBUTES.sub("", text)
+        yield _Marker(name or "", bool(star), opens_line, text, line)
+        line += marker.count("\n") + written.count("\n")
+        opens_line = (written or marker).endswith("\n")

@@ -1,33 +1,26 @@
-"""Verses, and the two formats that give each a line: keyed by reference, and eBible's."""
+"""Verses, their books, and eBible's layout of a line for each verse."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 import regex
 
 from tagbridge.errors import warn_at
-from tagbridge.formats.quoting import unescaped, unquoted
+from tagbridge.formats.books import book_code
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.versification import ebible_references
 
 EBIBLE_LINES = 41_899
+EBIBLE_LINES_OF_66_BOOKS = 31_170
 # No translation has all of eBible's books, so its files have at least this many blank lines.
 EBIBLE_BLANKS = 1_000
+SHORTEST_BOOK = 13
 LONGEST_BRIDGE = 200
 CONTINUED = "<range>"
 
 _NUMBER = regex.compile(
     r"(\d{1,3})(\p{L}?)(?:\p{Cf}?[-,\u2010-\u2014]\p{Cf}?(\d{1,3})(\p{L}?))*+\p{Cf}?\.?"
 )
-_KEYED = regex.compile(
-    r"""\ *+ (?|
-      ([1-4]?\ ?\p{L}[\p{L}\p{M}\d\ ]{1,30}?) [\ \xa0.] (\d{1,3}) [:.] (\d\S{0,11}) \ *+ (?:\t|$)
-    | ([1-4A-Z][A-Z][A-Z\d]) (?| \ (\d{1,3}): | \t(\d{1,3})\t ) (\d\S{0,11}) (?:\s|$)
-    )""",
-    regex.VERBOSE,
-)
-_LINES_SAMPLED = 20
 
 
 class Verse(NamedTuple):
@@ -59,44 +52,50 @@ class Verse(NamedTuple):
         return f"{self.book} {self.chapter}:{self.first}{bridge}"
 
 
-def looks_keyed(lines: Sequence[str]) -> bool:
-    sample = unquoted(list(islice(filter(str.strip, lines), _LINES_SAMPLED)))
-    texts = [line[match.end() :] for line in sample if (match := _KEYED.match(line))]
-    return 2 * len(texts) >= len(sample) and any(texts)
+class BookNames:
+    """Gives USFM's code for each book of a file, and keeps note of those that have none."""
 
+    def __init__(self, file: TextFile) -> None:
+        self._file = file
+        self._unknown: dict[str, int] = {}
 
-def parse_keyed(file: TextFile) -> list[Verse]:
-    """`GEN 1:1`, a tab, the text. Rows above the first verse are a title or a header."""
-    verses: list[Verse] = []
-    for number, line in enumerate(unquoted(file.lines), 1):
-        if match := _KEYED.match(line):
-            text = unescaped(line[match.end() :].strip())
-            if verse := Verse.numbered(match[1].upper(), int(match[2]), match[3], text):
-                if "\t" in text:
-                    cause = "has a second text column; for two languages in a file, use --parallel"
-                    raise file.error(cause, number)
-                verses.append(verse)
-                continue
-        if line.strip() and (verses or match):
-            cause = f"expected a reference such as GEN 1:1 and a tab, found {line[:30]!r}"
-            raise file.error(cause, number)
-    return list(_bridged(verses))
+    def code(self, written: str, line: int) -> str:
+        if code := book_code(written):
+            return code
+        self._unknown.setdefault(written.upper(), line)
+        return written.upper()
+
+    def warn(self) -> None:
+        names = ", ".join(name[:30] for name in list(self._unknown)[:5])
+        what = f"unknown book codes ({names}), which pair only with the same code"
+        warn_at(self._file.name, what, list(self._unknown.values()))
 
 
 def looks_like_ebible(lines: Sequence[str]) -> bool:
-    return len(lines) == EBIBLE_LINES and sum(not line.strip() for line in lines) >= EBIBLE_BLANKS
+    """Cut to 66 books, it is known only by a `<range>` or a missing book."""
+    if len(lines) not in (EBIBLE_LINES, EBIBLE_LINES_OF_66_BOOKS):
+        return False
+    blanks = bytes(not line.strip() for line in lines)
+    if len(lines) == EBIBLE_LINES:
+        return sum(blanks) >= EBIBLE_BLANKS
+    return CONTINUED in lines or bytes([True] * SHORTEST_BOOK) in blanks
 
 
 def parse_ebible(file: TextFile) -> list[Verse]:
+    beyond = range(len(ebible_references()), len(file.lines))
+    lost = [line + 1 for line in beyond if file.lines[line].strip()]
+    warn_at(file.name, "verses left out from the books after Psalm 151", lost)
+    return ebible_verses(file.lines)
+
+
+def ebible_verses(lines: Sequence[str]) -> list[Verse]:
     """A line for each verse of a fixed list, blank where the translation lacks it."""
-    references = ebible_references()
-    beyond = [k + 1 for k in range(len(references), EBIBLE_LINES) if file.lines[k].strip()]
-    warn_at(file.name, "verses left out from the books after Psalm 151", beyond)
-    rows = zip(references, file.lines, strict=False)
-    return list(_bridged([Verse(*place, place[2], "", line.strip()) for place, line in rows]))
+    rows = zip(ebible_references(), lines, strict=False)
+    verses = bridged([Verse(*place, place[2], "", line.strip()) for place, line in rows])
+    return [verse for verse in verses if verse.text]
 
 
-def _bridged(verses: Sequence[Verse]) -> Iterator[Verse]:
+def bridged(verses: Sequence[Verse]) -> Iterator[Verse]:
     """Stretch each verse over the `<range>` lines that follow it in its chapter."""
     for start, verse in enumerate(verses):
         if verse.text != CONTINUED:
