@@ -79,7 +79,7 @@ class VerseCollector:
     def add(self, text: str, line: int) -> None:
         if self._pieces is not None:
             self._pieces.append(text)
-        elif any(map(str.isalpha, text)):
+        elif self.chapter and any(map(str.isalpha, text)):  # an introduction has no chapter
             self._outside[line] = self.book
 
     def verses(self) -> list[Verse]:
