@@ -48,8 +48,7 @@ class Pairing:
         return len(self.parallel.source_spans)
 
     def error(self, cause: str) -> InputError:
-        source, target = self.parallel.source.name, self.parallel.target.name
-        return InputError(cause if source == target else f"{cause} (source: {source})", target)
+        return self.parallel.error(cause)
 
     def pair_with(self, partners: Ints) -> None:
         """Start again from these partners; -1 means none."""
@@ -148,8 +147,8 @@ class Pairing:
         for finding in findings:
             finding.warn(parallel)
         return {
-            "source": parallel.source.record,
-            "target": parallel.target.record,
+            "source": (parallel.undivided or parallel).source.record,
+            "target": (parallel.undivided or parallel).target.record,
             "numberings": list(parallel.numberings),
             "pairs_read": int((~self._blank).sum()),
             "pairs_used": int(self.used.sum()),

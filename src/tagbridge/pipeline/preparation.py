@@ -18,6 +18,7 @@ from tagbridge.pipeline.checking import aligned, check_language, checked
 from tagbridge.pipeline.inputs import Corpora, Fitting
 from tagbridge.pipeline.own_links import joined_links, own_links
 from tagbridge.pipeline.pairing import Pairing
+from tagbridge.pipeline.passages import Splitter, divided, sentence_pairs
 from tagbridge.pipeline.prepared import Prepared
 from tagbridge.pipeline.reading import Reader, read_corpora
 from tagbridge.pipeline.sources import SourceLanguage, SourceLanguages
@@ -27,6 +28,7 @@ from tagbridge.runtime.arrays import offsets_of
 from tagbridge.runtime.threads import both, use_threads
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.tagset import check_tags
+from tagbridge.text.tokenize.tokenizer import Tokenizer
 
 
 class Row(NamedTuple):
@@ -55,7 +57,8 @@ def _rows(options: Corpora, languages: SourceLanguages, reader: Reader) -> list[
     treebanks, links = listed(options.treebank), listed(options.links)
     if len(set(map(identity, treebanks))) > 1 and options.parallel and options.source:
         raise UsageError("with several treebanks, give every corpus as --parallel, or none")
-    read = read_corpora(options.source, options.target, options.parallel, options.sides, reader)
+    given = options.source, options.target, options.parallel, options.sides
+    read = read_corpora(*given, reader, loosely=not links)
     if not treebanks and not any(parallel.source.tagged for parallel in read):
         raise UsageError("--treebank must be given, unless the source text is tagged")
     count = max(len(treebanks), len(read))
@@ -88,17 +91,21 @@ def _relay_rows(rows: list[Row], reader: Reader, options: Corpora) -> list[Row]:
     for relay in relays:
         if relay in (target, *(row.parallel.source for row in rows)):
             raise UsageError(f"{relay.name} is a --relay and also a --source or --target")
-        first = [Row(row.language, pair_documents(row.parallel.source, relay)) for row in rows]
+        first = [
+            Row(row.language, pair_documents(row.parallel.source, relay, loosely=True))
+            for row in rows
+        ]
         model = _prepared(first, [], options).fit(**vars(fitting))
         language = SourceLanguage.of_model(f"the tagger of {relay.name}", model)
-        added.append(Row(language, pair_documents(relay, target)))
+        added.append(Row(language, pair_documents(relay, target, loosely=True)))
     return added
 
 
 def _prepared(rows: list[Row], texts: list[Document], options: Corpora) -> Prepared:
     languages = _of_one_scheme([row.language for row in rows])
-    documents = list(dict.fromkeys(row.parallel.target for row in rows))
     tokenizer = target_tokenizer([row.parallel for row in rows], texts, options)
+    rows = rows if options.links else _in_sentences(rows, tokenizer, options)
+    documents = list(dict.fromkeys(row.parallel.target for row in rows))
     targets = {
         each: split_lines(each, tokenizer, options.is_pretokenized("target")) for each in documents
     }
@@ -138,9 +145,18 @@ def _of_one_scheme(languages: Sequence[SourceLanguage]) -> list[SourceLanguage]:
     return list(dict.fromkeys(languages))
 
 
+def _in_sentences(rows: list[Row], tokenizer: Tokenizer, options: Corpora) -> list[Row]:
+    """With whole texts and long lines divided into sentences, which `_paired` aligns."""
+    sources = [Splitter(row.language.tokenizer, options.is_pretokenized("source")) for row in rows]
+    target = Splitter(tokenizer, options.is_pretokenized("target"))
+    corpora = divided([row.parallel for row in rows], sources, target, options.unchecked)
+    return [row._replace(parallel=each) for row, each in zip(rows, corpora, strict=True)]
+
+
 def _paired(row: Row, targets: dict[Document, Segmented], options: Corpora) -> Pairing:
     source = row.language.split(row.parallel.source, options.is_pretokenized("source"))
-    corpus = Pairing(row.parallel, source.corpus, targets[row.parallel.target].corpus)
+    sides = source.corpus, targets[row.parallel.target].corpus
+    corpus = Pairing(sentence_pairs(row.parallel, *sides, options.unchecked), *sides)
     if not options.unchecked:
         check_language(corpus, row.language.tokenizer, row.language.name)
     return corpus

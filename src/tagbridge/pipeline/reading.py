@@ -35,8 +35,9 @@ def read_corpora(
     parallel: Files | None,
     sides: str | Sequence[str] | None,
     reader: Reader,
+    loosely: bool = False,
 ) -> list[ParallelText]:
-    """Those in two files, then those in one."""
+    """Those in two files, paired as `pair_documents` does, then those in one."""
     sources, targets, joint, choices = map(listed, (source, target, parallel, sides))
     if choices and not joint:
         raise UsageError("--sides goes only with --parallel")
@@ -47,7 +48,7 @@ def read_corpora(
         rows = in_step({"source": sources, "target": targets})
         for row in range(rows):
             ours, theirs = (reader.document(side[row % len(side)]) for side in (sources, targets))
-            corpora.append(pair_documents(ours, theirs))
+            corpora.append(pair_documents(ours, theirs, loosely))
     if joint:
         choices = choices or [None]
         rows = in_step({"parallel": joint, "sides": choices})
