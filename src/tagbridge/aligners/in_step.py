@@ -26,6 +26,9 @@ STEM_LETTERS = 5
 WINDOW = 25
 # In a word list each word comes once, so nothing can confirm its link.
 FEWEST_WORDS = 4
+# Nor does a headword's length say anything of its gloss's. Lines of so few words and letters are
+# taken for headwords where they are this share of the `WINDOW` around them.
+HEADWORD, HEADWORD_LETTERS, GLOSSARY = 3, 40, 0.3
 FIRM = 0.05
 
 _ALPHANUMERIC = regex.compile(r"([\p{L}\p{N}])")
@@ -51,9 +54,11 @@ def _recurrence(links: Links) -> Floats:
         for side, stems in ((bitext.source, source), (bitext.target, target))
     )
     shares: Floats = found / np.maximum(possible / 2, 1)
-    return np.where(
-        np.minimum(bitext.source.lengths, bitext.target.lengths) < FEWEST_WORDS, np.nan, shares
+    words = (
+        _sums(side.offsets, stems.types, np.sign(stems.weights))
+        for side, stems in ((bitext.source, source), (bitext.target, target))
     )
+    return np.where(np.minimum(*words) < FEWEST_WORDS, np.nan, shares)
 
 
 class _Stems(NamedTuple):
@@ -72,8 +77,7 @@ class _Stems(NamedTuple):
         uses = np.bincount(stem, words.counts).astype(np.float64)[stem]
         # Punctuation and the commonest words turn up in any two sentences.
         rarity = np.log(max(words.word_count, 1) / np.maximum(uses, 1))
-        marks = offsets_of(stems.classes(_ALPHANUMERIC))
-        weights = np.clip(rarity - 3.5, 0.05, 2.5) * (marks[stems.ends] > marks[stems.starts])
+        weights = np.clip(rarity - 3.5, 0.05, 2.5) * _are_words(stems)
         return cls(words.ids, stems.hashes(), uses, weights)
 
 
@@ -151,15 +155,34 @@ def link_evidence(shares: Floats) -> Floats:
 
 
 def relative_lengths(corpus: Corpus, spans: Ints) -> Floats:
-    """The log length in letters of each span of sentences, standardised; NaN for an empty one."""
-    sizes = np.fromiter(map(len, corpus.vocabulary), np.float64, len(corpus.vocabulary))
+    """The log length in letters of each span of sentences, standardised.
+
+    It is NaN for an empty span, and for a headword in a glossary.
+    """
+    types = Runs.of(corpus.vocabulary)
+    sizes = (types.ends - types.starts).astype(np.float64)
     starts, ends = offsets_of(_sums(corpus.offsets, corpus.ids, sizes))[spans].T
-    filled = ends > starts
+    words = np.diff(offsets_of(_sums(corpus.offsets, corpus.ids, _are_words(types)))[spans])[:, 0]
+    filled = (ends > starts) & ~_headwords(words, ends - starts)
     if not filled.any():
         return np.full(len(spans), np.nan)
     # A few letters more or less mean nothing in a short sentence.
     logs = np.log(ends - starts + 0.15 * np.median((ends - starts)[filled]))
     return np.where(filled, (logs - logs[filled].mean()) / (logs[filled].std() + 1e-9), np.nan)
+
+
+def _are_words(types: Runs) -> Floats:
+    """One for each that has a letter or a digit, and zero for punctuation."""
+    marks = offsets_of(types.classes(_ALPHANUMERIC))
+    return (marks[types.ends] > marks[types.starts]).astype(np.float64)
+
+
+def _headwords(words: Ints, letters: Ints) -> Flags:
+    short = (words > 0) & (words <= HEADWORD) & (letters <= HEADWORD_LETTERS)
+    around = np.clip(np.arange(len(words))[:, None] + (-WINDOW // 2, WINDOW // 2), 0, len(words))
+    near, filled = (np.diff(offsets_of(each)[around])[:, 0] for each in (short, words > 0))
+    found: Flags = short & (near >= GLOSSARY * filled)
+    return found
 
 
 def find_offsets(source: Floats, target: Floats, evidence: Floats) -> Ints:
