@@ -21,6 +21,7 @@ from tagbridge.aligners.bead_kernels import (
     word_evidence,
 )
 from tagbridge.aligners.bitext import Bitext
+from tagbridge.aligners.in_step import MOST_EVIDENCE, out_of_step
 from tagbridge.aligners.stem_lexicon import StemLexicon, shared_stems
 from tagbridge.runtime.arrays import Flags, Floats, Ints, normalized, offsets_of, ranges
 from tagbridge.runtime.threads import both
@@ -39,8 +40,13 @@ USUAL_SPREAD, PRIOR_BEADS = 0.15, 20
 WORD_WEIGHT = 0.4
 # The word aligner learns from at most so many pairs, of at most so many words a side.
 MOST_PAIRS, MOST_WORDS = 2500, 100
-# The median bead of a translation has this much evidence, once there are `AMPLE` to learn from.
-LEAST_EVIDENCE, AMPLE, FEWEST_JUDGED = 1.2, 200, 25
+# For few and for many beads, a median evidence that unrelated texts seldom reach.
+BEAD_COUNTS, LEAST_EVIDENCE = (25, 300), (0.35, 1.2)
+# Fewer beads pass if they hold this share of the sentences, or this much evidence in all.
+LEAST_PAIRED, LEAST_TOTAL = 0.5, 20
+# Among enough beads, one with under this share of a good one's evidence for each word is doubtful,
+# and fully so from this many words.
+FEWEST_COMPARED, DOUBTFUL, TELLING_WORDS = 100, 0.2, 20
 
 
 class Text(NamedTuple):
@@ -56,13 +62,7 @@ class Beads(NamedTuple):
     source: Ints
     target: Ints
     evidence: Floats
-
-    @property
-    def are_translations(self) -> bool:
-        """Any two texts give beads whose lengths fit, but only translations share their words."""
-        if len(self.evidence) < FEWEST_JUDGED:
-            return bool(len(self.evidence))
-        return bool(np.median(self.evidence) > LEAST_EVIDENCE * min(len(self.evidence) / AMPLE, 1))
+    are_translations: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,7 +177,11 @@ def align_sentences(source: Text, target: Text, source_spans: Ints, target_spans
         paired = (np.diff(path, axis=0) > 0).all(axis=1)
         paired[paired] = sides[0].places[path[:-1][paired, 0]] >= 0
         starts, ends, evidence = path[:-1][paired], path[1:][paired], evidence[paired]
-        if round == len(MARGINS) or kept >= SETTLED or not paired.any():
+        proven = _are_translations(sides, ends - starts, evidence)
+        # Before there is a lexicon, most right beads have little evidence.
+        sound = ~_unrelated(sides, starts, ends, evidence) | (round == 1)
+        starts, ends, evidence = starts[sound], ends[sound], evidence[sound]
+        if round == len(MARGINS) or kept >= SETTLED or not sound.any():
             break
         style = _Style.of(sides, path, starts, ends)
         lexicon = StemLexicon.of(stems, _bitext(sides, starts, ends))
@@ -185,7 +189,30 @@ def align_sentences(source: Text, target: Text, source_spans: Ints, target_spans
         np.column_stack([side.places[starts[:, k]], side.places[ends[:, k] - 1] + 1])
         for k, side in enumerate(sides)
     )
-    return Beads(ours, theirs, evidence)
+    return Beads(ours, theirs, evidence, proven)
+
+
+def _are_translations(sides: tuple[_Side, _Side], shapes: Ints, evidence: Floats) -> bool:
+    """Any two texts give beads whose lengths fit, but only translations share their words."""
+    if len(evidence) >= BEAD_COUNTS[0]:
+        return bool(np.median(evidence) > np.interp(len(evidence), BEAD_COUNTS, LEAST_EVIDENCE))
+    paired = shapes.sum(axis=0) / [max((side.places >= 0).sum(), 1) for side in sides]
+    return bool(paired.min() >= LEAST_PAIRED or evidence.sum() > LEAST_TOTAL)
+
+
+def _unrelated(sides: tuple[_Side, _Side], starts: Ints, ends: Ints, evidence: Floats) -> Flags:
+    """The stretches of beads whose words say far less than those of the better ones."""
+    ours, theirs = (
+        side.corpus.offsets[ends[:, k]] - side.corpus.offsets[starts[:, k]]
+        for k, side in enumerate(sides)
+    )
+    rates = np.maximum(evidence, 0) / (ours + theirs)
+    if len(rates) < FEWEST_COMPARED or not (doubtful := DOUBTFUL * np.quantile(rates, 0.8)):
+        return np.zeros(len(rates), np.bool_)
+    weights = np.minimum((ours + theirs) / TELLING_WORDS, 1)
+    odds = MOST_EVIDENCE * weights * np.clip(rates / doubtful - 1, -1, 1)
+    unknown = np.full(len(rates), np.nan)
+    return out_of_step(unknown, unknown, odds)
 
 
 def _corners(source: _Side, target: _Side) -> Ints:

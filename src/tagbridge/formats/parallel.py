@@ -34,7 +34,7 @@ class Finding(NamedTuple):
 
     @classmethod
     def at(cls, side: Side, document: Document, what: str, lines: Ints) -> "Finding":
-        places = [document.place(line) for line in lines[:PLACES_KEPT].tolist()]
+        places = list(dict.fromkeys(map(document.place, lines[:PLACES_KEPT].tolist())))
         return cls(side, what, len(lines), document.unit, places)
 
     def warn(self, parallel: "ParallelText") -> None:

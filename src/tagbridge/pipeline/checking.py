@@ -1,6 +1,7 @@
 """The check of a source language's corpora, made from the links that aligning them gives."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from tagbridge.aligners.hmm import HmmAligner
 from tagbridge.aligners.in_step import LOST, find_offsets, link_evidence, out_of_step, recurrence
 from tagbridge.aligners.links import Links
 from tagbridge.errors import InputError
+from tagbridge.formats.parallel import pair_as_wholes
 from tagbridge.pipeline.pairing import OUT_OF_STEP, Pairing
-from tagbridge.runtime.arrays import Flags, Floats, offsets_of
+from tagbridge.pipeline.passages import NO_PARTNER, realigned
+from tagbridge.runtime.arrays import Flags, Floats, Ints, offsets_of
 from tagbridge.text.resemblance import resemblance
 from tagbridge.text.tokenize.tokenizer import Tokenizer
 
@@ -21,6 +24,9 @@ LEAST_IN_STEP = 0.1
 HARMLESS = 0.05
 # Lengths place a slip only to within this many pairs.
 SEAM = 3
+# With this share of its pairs lost or near a slip, a corpus is aligned as a whole, and a bead of
+# this much evidence counts in favour of that.
+ADRIFT, CONVINCING = 0.1, 3.0
 # Below this resemblance, a text of `AMPLE_WORDS` or more is in another language.
 LEAST_RESEMBLANCE = 0.4
 FEWEST_WORDS, AMPLE_WORDS, FEWEST_ENDINGS = 200, 2000, 10
@@ -95,6 +101,8 @@ def _evidence(corpora: Sequence[Pairing], links: Links) -> list[Floats]:
 def _move(corpus: Pairing, evidence: Floats) -> bool:
     """Give the pairs that have slipped their partners, and say whether there were any."""
     offsets = find_offsets(*corpus.lengths, evidence)
+    if evidence.any() and _align_anew(corpus, offsets):
+        return True
     offsets[offsets == LOST] = 0
     if not offsets.any() or not evidence.any():
         return False
@@ -104,6 +112,28 @@ def _move(corpus: Pairing, evidence: Floats) -> bool:
     claims = claims[np.argsort(-np.where(offsets == 0, evidence, 0)[claims], kind="stable")]
     winners = claims[np.unique(partners[claims], return_index=True)[1]]
     corpus.pair_with(np.where(np.isin(np.arange(len(corpus)), winners), partners, -1))
+    return True
+
+
+def _align_anew(corpus: Pairing, offsets: Ints) -> bool:
+    """Align the lines as those of two whole texts, if they slip too often to be followed."""
+    parallel, lost = corpus.parallel, offsets == LOST
+    adrift = lost.sum() + 2 * SEAM * np.count_nonzero(np.diff(offsets))
+    if adrift <= ADRIFT * len(corpus) or parallel.source.verses or parallel.source.files:
+        return False
+    wholes = pair_as_wholes(parallel.source, parallel.target)
+    kept = tuple(each for each in parallel.findings if each.what != NO_PARTNER)
+    wholes = replace(wholes, findings=kept, undivided=parallel.undivided)
+    paired, beads = realigned(wholes, corpus.source, corpus.target)
+    followed = np.flatnonzero(~lost)
+    partners = np.clip(followed + offsets[followed], 0, len(corpus) - 1)
+    partner_of = np.full(len(corpus.source), -1)
+    partner_of[parallel.source_spans[followed, 0]] = parallel.target_spans[partners, 0]
+    is_new = partner_of[beads.source[:, 0]] != beads.target[:, 0]
+    gain = np.sum(is_new & (beads.evidence > CONVINCING))
+    if not beads.are_translations or gain <= max(HARMLESS * len(corpus), 0.1 * is_new.sum()):
+        return False
+    corpus.pair_anew(paired)
     return True
 
 

@@ -69,6 +69,12 @@ class Pairing:
             firsts = {pairs[k]: k for k in reversed(np.flatnonzero(self.used).tolist())}
             self.leave_out(REPEATED, ~np.isin(np.arange(len(self)), list(firsts.values())))
 
+    def pair_anew(self, parallel: ParallelText) -> None:
+        """Start again from other pairs of the same documents."""
+        self.parallel = parallel
+        vars(self).pop("lengths", None)
+        self.pair_with(np.arange(len(self)))
+
     def leave_out(self, reason: str, pairs: Flags) -> None:
         self.left_out[reason] = self.left_out.get(reason, False) | (pairs & self.used)
 

@@ -30,7 +30,7 @@ NO_PARTNER = "sentences with no partner"
 PARAGRAPH, LONG, HUGE, WORTHWHILE = 600, 1000, 6000, 0.05
 # Paragraphs go line for line if there are enough to tell, and their lengths correlate so well.
 FEWEST_LINES, IN_STEP = 10, 0.95
-# With this many times the sentences of its partner, a line faces one whose stops are unmarked.
+# With about this many times the sentences of its partner, a line faces one whose stops are unmarked.
 LOPSIDED = 3
 
 
@@ -86,8 +86,10 @@ def _with_long_lines_loose(corpus: ParallelText) -> ParallelText:
         for document, spans in ((source, corpus.source_spans), (target, corpus.target_spans))
     )
     sizes = ours + theirs
-    if 2 * sizes[sizes > PARAGRAPH].sum() > sizes.sum():
-        if _go_line_for_line(ours[sizes > 0], theirs[sizes > 0]):
+    capped = np.minimum(sizes, 2 * PARAGRAPH)  # one huge line does not speak for the rest
+    if 2 * capped[sizes > PARAGRAPH].sum() > capped.sum():
+        filled = (ours > 0) & (theirs > 0)
+        if _go_line_for_line(ours[filled], theirs[filled]):
             return replace(corpus, loose=np.ones(len(sizes), np.bool_))
         return pair_as_wholes(source, target)
     if sizes[sizes > LONG].sum() > WORTHWHILE * sizes.sum() or sizes.max() > HUGE:
@@ -135,7 +137,7 @@ def _where_splittable(
     assert marked.loose is not None
     spans = ours.starts[marked.source_spans], theirs.starts[marked.target_spans]
     fewer, more = np.sort(np.hstack(list(map(np.diff, spans))), axis=1).T
-    loose = marked.loose & (fewer > 1) & (more < LOPSIDED * fewer)
+    loose = marked.loose & (more > 1) & (more < LOPSIDED * fewer + 2) & (fewer > 0)
     return replace(marked, loose=loose) if loose.any() else read
 
 
@@ -146,13 +148,13 @@ def sentence_pairs(
     if parallel.loose is None:
         return parallel
     paired, beads = realigned(parallel, source, target)
-    read = parallel.undivided or parallel
-    if read.loose is None:  # the corpus check judges lines that came paired
+    if not parallel.loose.all():  # the corpus check judges lines that came paired
         return paired
-    by_lines = not (is_prose(read.source) or is_prose(read.target))
+    read = parallel.undivided or parallel
+    by_lines = read.loose is not None and not (is_prose(read.source) or is_prose(read.target))
     counts = line_counts(read.source, read.target)
     if not (beads.are_translations or unchecked):
-        cause = "sentences do not look like translations; if they are, add --unchecked"
+        cause = "sentences do not correspond; if they are translations, add --unchecked"
         if by_lines:
             raise InputError(f"{counts}, and their {cause}", read.target.name)
         raise parallel.error(f"the {cause}")
