@@ -30,7 +30,7 @@ from tests.test_checking import invented
 
 pytestmark = pytest.mark.filterwarnings("ignore::tagbridge.errors.InputWarning")
 
-ENGLISH, FOREIGN = ([f"{line.capitalize()}." for line in side] for side in invented(400))
+ENGLISH, FOREIGN = ([f"{line.capitalize()}!" for line in side] for side in invented(400))
 RIGHT = set(zip(ENGLISH, FOREIGN, strict=True))
 
 
@@ -44,7 +44,7 @@ def without(lines, dropped):
 
 def pairs_of(source):
     sides = source.bitext.source, source.bitext.target
-    written = ([" ".join(words).replace(" .", ".") for words in s.sentences()] for s in sides)
+    written = ([" ".join(words).replace(" !", "!") for words in s.sentences()] for s in sides)
     return set(zip(*written, strict=True))
 
 
@@ -106,7 +106,7 @@ def test_equally_many_lines_may_slip_all_along():
 
 
 def test_lines_whose_sentences_are_unmarked_stay_pairs():
-    target = [line.replace(".", "").lower() for line in joined(FOREIGN, 8)]
+    target = [line.replace("!", "").lower() for line in joined(FOREIGN, 8)]
     assert len(learned(joined(ENGLISH, 8), target)[0]) == 50
 
 
@@ -152,7 +152,7 @@ def test_a_files_own_words_and_sentences_are_kept():
 
 def test_glossary_rows_stay_with_their_glosses():
     chance = random.Random(0)
-    glosses = [" ".join(line.split()[::-1]) for line in ENGLISH[:120]]
+    glosses = [" ".join(line.split()[::-1]) for line in chance.sample(ENGLISH, 120)]
     headwords = ["".join(chance.choices("мнопр", k=chance.randint(4, 12))) for _ in glosses]
     headwords[::7] = [f"{word} ( 2 )" for word in headwords[::7]]
     source, target = ENGLISH[:200] + glosses + ENGLISH[200:], FOREIGN[:200] + headwords
@@ -167,7 +167,7 @@ def test_real_stories(data):
     stories = data / "field/stories"
     source = tagbridge.prepare(TREEBANK, stories / "eng", stories / "swh").sources[0]
     assert len(source.bitext) > 3300
-    assert ("My name is Kobole.", "Jina langu ni Kobole.") in pairs_of(source)
+    assert ("My name is Kobole .", "Jina langu ni Kobole .") in pairs_of(source)
     assert not any("License" in line or "Adun" in line for line in source.sentences)
 
 
@@ -227,7 +227,7 @@ def test_the_best_beads_equal_brute_force(seed):
     def total(path):
         return sum(itertools.starmap(score, itertools.pairwise(path)))
 
-    ends, _ = best_beads(source, target, priors, line_ends, 2.0)
+    _, ends, _ = best_beads(source, target, priors, line_ends, 2.0)
     assert total([(0, 0), *ends.tolist()]) == pytest.approx(max(map(total, paths(4, 5))), abs=1e-4)
 
 

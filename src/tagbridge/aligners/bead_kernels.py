@@ -116,8 +116,8 @@ def word_evidence(
 @kernel
 def best_beads(
     source: Spans, target: Spans, priors: Floats, line_ends: Floats, spread: float
-) -> tuple[Ints, Floats]:
-    """The cell at which each bead ends, and the evidence of its words.
+) -> tuple[float, Ints, Floats]:
+    """The best score, the cell at which each bead ends, and the evidence of its words.
 
     `line_ends` scores a bead by whether each side ends a line. `spread` is the scale of the
     difference between the two sizes.
@@ -159,4 +159,4 @@ def best_beads(
         cell = band.base[i] + j
         ends[place, 0], ends[place, 1], found[place] = i, j, evidence[cell]
         i, j = i - SHAPES[shapes[cell], 0], j - SHAPES[shapes[cell], 1]
-    return ends[place:], found[place:]
+    return scores[-1], ends[place:], found[place:]

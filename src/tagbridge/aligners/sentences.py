@@ -6,7 +6,9 @@ and how much line ends say, is learned on the way. Only a band of cells is searc
 memory grow linearly.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -36,12 +38,16 @@ FARTHEST = 100
 # The share of each of `SHAPES` and the `spread`, before any is seen, and their weight in beads.
 USUAL_SHAPES = np.array([850, 30, 30, 35, 35, 4, 4, 4, 1, 1, 0.5, 0.5]) / 995
 USUAL_SPREAD, PRIOR_BEADS = 0.15, 20
+# With counts of sentences further apart than this, the usual shares are no good guess.
+UNEVEN = 1.25
 # The two directions, and the words of a sentence, are far from independent.
 WORD_WEIGHT = 0.4
 # The word aligner learns from at most so many pairs, of at most so many words a side.
 MOST_PAIRS, MOST_WORDS = 2500, 100
 # For few and for many beads, a median evidence that unrelated texts seldom reach.
 BEAD_COUNTS, LEAST_EVIDENCE = (25, 300), (0.35, 1.2)
+# Under the ample median, it must be this many times what chance gives.
+AMPLE_EVIDENCE, ABOVE_CHANCE = 5.0, 2.0
 # Fewer beads pass if they hold this share of the sentences, or this much evidence in all.
 LEAST_PAIRED, LEAST_TOTAL = 0.5, 20
 # Among enough beads, one with under this share of a good one's evidence for each word is doubtful,
@@ -62,7 +68,7 @@ class Beads(NamedTuple):
     source: Ints
     target: Ints
     evidence: Floats
-    are_translations: bool
+    are_translations: Callable[[], bool]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,9 +99,20 @@ class _Side:
         ends_line = np.append(True, np.append(text.ends_line, True)[places]).astype(np.int64)
         return cls(corpus, places, passages[kept], letters, ends_line)
 
+    def backwards(self) -> Self:
+        """With the sentences of each passage in reverse order."""
+        ends = np.flatnonzero(self.places < 0)
+        spans = np.column_stack([np.append(0, ends[:-1] + 1), ends])
+        order = np.lexsort((-self.places, self.passages))
+        return self.of(Text(self.corpus.select(order), self.ends_line[1:][order] > 0), spans)
+
+    @property
+    def count(self) -> int:
+        return int((self.places >= 0).sum())
+
     @property
     def mean_letters(self) -> float:
-        return float(self.letters[-1] / max((self.places >= 0).sum(), 1)) or 1.0
+        return float(self.letters[-1] / max(self.count, 1)) or 1.0
 
     def sizes(self, starts: Ints, ends: Ints, unit: float) -> Floats:
         """Lengths in `unit` letters, on a scale on which translation adds an even noise."""
@@ -128,11 +145,21 @@ class _Style(NamedTuple):
     joining: Floats
 
     @classmethod
-    def guessed(cls, source: _Side, target: _Side) -> Self:
-        # Omissions mislead the totals, and merges the means.
-        totals = (target.letters[-1] + 1) / (source.letters[-1] + 1)
-        units = source.mean_letters, np.sqrt(totals * source.mean_letters * target.mean_letters)
-        return cls(units, USUAL_SPREAD, np.log(USUAL_SHAPES), np.zeros((2, 2)), np.zeros((2, 2)))
+    def guesses(cls, source: _Side, target: _Side) -> list[Self]:
+        """One side may have fewer sentences because it omits some, or because it merges them."""
+        means = source.mean_letters, target.mean_letters
+        ratio = (target.count + 1) / (source.count + 1)
+        usual = cls(means, USUAL_SPREAD, np.log(USUAL_SHAPES), np.zeros((2, 2)), np.zeros((2, 2)))
+        if 1 / UNEVEN < ratio < UNEVEN:
+            return [usual._replace(units=(means[0], means[1] * np.sqrt(ratio)))]
+        fewer, more = SHAPES.T if ratio > 1 else SHAPES.T[::-1]
+        excess = max(ratio, 1 / ratio) - 1
+        omitting = USUAL_SHAPES + excess * (fewer == 0)
+        merging = USUAL_SHAPES + (fewer == 1) * (more > 1) * excess ** (more - 1.0) / more
+        return [
+            usual._replace(priors=np.log(normalized(omitting))),
+            usual._replace(units=(means[0], means[1] * ratio), priors=np.log(normalized(merging))),
+        ]
 
     @classmethod
     def of(cls, sides: tuple[_Side, _Side], path: Ints, starts: Ints, ends: Ints) -> Self:
@@ -164,40 +191,61 @@ def _log_odds(kinds: Ints, by_chance: Floats) -> Floats:
     return odds
 
 
+class _Found(NamedTuple):
+    """The cells at which each bead with both sides starts and ends, and which beads are `sound`."""
+
+    starts: Ints
+    ends: Ints
+    evidence: Floats
+    sound: Flags
+
+
 def align_sentences(source: Text, target: Text, source_spans: Ints, target_spans: Ints) -> Beads:
     """Within each passage, a span of sentences on each side. Those in no bead have no partner."""
     sides = _Side.of(source, source_spans), _Side.of(target, target_spans)
-    stems = shared_stems(sides[0].corpus, sides[1].corpus)
-    lexicon, style, path = StemLexicon.of(stems), _Style.guessed(*sides), _diagonal(*sides)
-    for round, margin in enumerate(MARGINS, 1):
-        anchors = lexicon.anchors((sides[0].passages, sides[1].passages))
-        before = path
-        path, evidence = _search(sides, lexicon, style, _band(*sides, anchors, path, margin))
-        kept = np.isin(path @ (1 << 32, 1), before @ (1 << 32, 1)).mean() * (round > 1)
-        paired = (np.diff(path, axis=0) > 0).all(axis=1)
-        paired[paired] = sides[0].places[path[:-1][paired, 0]] >= 0
-        starts, ends, evidence = path[:-1][paired], path[1:][paired], evidence[paired]
-        proven = _are_translations(sides, ends - starts, evidence)
-        # Before there is a lexicon, most right beads have little evidence.
-        sound = ~_unrelated(sides, starts, ends, evidence) | (round == 1)
-        starts, ends, evidence = starts[sound], ends[sound], evidence[sound]
-        if round == len(MARGINS) or kept >= SETTLED or not sound.any():
-            break
-        style = _Style.of(sides, path, starts, ends)
-        lexicon = StemLexicon.of(stems, _bitext(sides, starts, ends))
+    found = _aligned(sides)
+    starts, ends = found.starts[found.sound], found.ends[found.sound]
     ours, theirs = (
         np.column_stack([side.places[starts[:, k]], side.places[ends[:, k] - 1] + 1])
         for k, side in enumerate(sides)
     )
-    return Beads(ours, theirs, evidence, proven)
+    return Beads(
+        ours, theirs, found.evidence[found.sound], partial(_are_translations, sides, found)
+    )
 
 
-def _are_translations(sides: tuple[_Side, _Side], shapes: Ints, evidence: Floats) -> bool:
-    """Any two texts give beads whose lengths fit, but only translations share their words."""
-    if len(evidence) >= BEAD_COUNTS[0]:
-        return bool(np.median(evidence) > np.interp(len(evidence), BEAD_COUNTS, LEAST_EVIDENCE))
-    paired = shapes.sum(axis=0) / [max((side.places >= 0).sum(), 1) for side in sides]
-    return bool(paired.min() >= LEAST_PAIRED or evidence.sum() > LEAST_TOTAL)
+def _aligned(sides: tuple[_Side, _Side]) -> _Found:
+    stems = shared_stems(sides[0].corpus, sides[1].corpus)
+    lexicon, styles, path = StemLexicon.of(stems), _Style.guesses(*sides), _diagonal(*sides)
+    for round, margin in enumerate(MARGINS, 1):
+        anchors, before = lexicon.anchors((sides[0].passages, sides[1].passages)), path
+        path, evidence = _search(sides, lexicon, styles, _band(*sides, anchors, path, margin))
+        paired = (np.diff(path, axis=0) > 0).all(axis=1) & (sides[0].places[path[:-1, 0]] >= 0)
+        starts, ends, evidence = path[:-1][paired], path[1:][paired], evidence[paired]
+        # Before there is a lexicon, most right beads have little evidence.
+        sound = ~_unrelated(sides, starts, ends, evidence) | (round == 1)
+        kept = np.isin(path @ (1 << 32, 1), before @ (1 << 32, 1)).mean() * (round > 1)
+        if round == len(MARGINS) or kept >= SETTLED or not sound.any():
+            break
+        styles = [_Style.of(sides, path, starts[sound], ends[sound])]
+        lexicon = StemLexicon.of(stems, _bitext(sides, starts[sound], ends[sound]))
+    return _Found(starts, ends, evidence, sound)
+
+
+def _are_translations(sides: tuple[_Side, _Side], found: _Found) -> bool:
+    """Any two texts give beads whose lengths fit, but only translations share their words.
+
+    In case of doubt, the target read backwards shows how much evidence comes by chance.
+    """
+    if len(found.evidence) < BEAD_COUNTS[0]:
+        sizes = [max(side.count, 1) for side in sides]
+        paired = (found.ends - found.starts).sum(axis=0) / sizes
+        return bool(paired.min() >= LEAST_PAIRED or found.evidence.sum() > LEAST_TOTAL)
+    median = float(np.median(found.evidence))
+    if not np.interp(len(found.evidence), BEAD_COUNTS, LEAST_EVIDENCE) < median < AMPLE_EVIDENCE:
+        return median >= AMPLE_EVIDENCE
+    by_chance = _aligned((sides[0], sides[1].backwards())).evidence
+    return not len(by_chance) or median > ABOVE_CHANCE * float(np.median(by_chance))
 
 
 def _unrelated(sides: tuple[_Side, _Side], starts: Ints, ends: Ints, evidence: Floats) -> Flags:
@@ -212,7 +260,11 @@ def _unrelated(sides: tuple[_Side, _Side], starts: Ints, ends: Ints, evidence: F
     weights = np.minimum((ours + theirs) / TELLING_WORDS, 1)
     odds = MOST_EVIDENCE * weights * np.clip(rates / doubtful - 1, -1, 1)
     unknown = np.full(len(rates), np.nan)
-    return out_of_step(unknown, unknown, odds)
+    lost, passage = out_of_step(unknown, unknown, odds), sides[0].passages[starts[:, 0]]
+    # What is left of a short text under the wrong name is chance too.
+    left, whole = np.bincount(passage, ~lost), np.bincount(passage)
+    unrelated: Flags = lost | ((2 * left < whole) & (left < BEAD_COUNTS[0]))[passage]
+    return unrelated
 
 
 def _corners(source: _Side, target: _Side) -> Ints:
@@ -245,21 +297,28 @@ def _band(source: _Side, target: _Side, anchors: Ints, path: Ints, margin: int) 
 
 
 def _search(
-    sides: tuple[_Side, _Side], lexicon: StemLexicon, style: _Style, band: Band
+    sides: tuple[_Side, _Side], lexicon: StemLexicon, styles: list[_Style], band: Band
 ) -> tuple[Ints, Floats]:
     """The cells of the best path from the first, and the evidence of each bead's words."""
 
-    def spans(given: int, band: Band) -> Spans:
-        ours, theirs = lexicon.sides[given][:2], lexicon.sides[1 - given][:2]
-        words = np.zeros((band.size, WIDEST), np.float32)
-        word_evidence(*ours, *theirs, lexicon.translations(given), band, words)
-        words *= WORD_WEIGHT
-        side = sides[given]
-        lengths = side.spans(style.units[given], style.spread, style.joining[given])
-        return Spans(*lengths, side.ends_line, band, words)
+    bands = band, band.transposed()
 
-    source, target = both(lambda: spans(0, band), lambda: spans(1, band.transposed()))
-    ends, evidence = best_beads(source, target, style.priors, style.line_ends, style.spread)
+    def words(given: int) -> Floats:
+        ours, theirs = lexicon.sides[given][:2], lexicon.sides[1 - given][:2]
+        found = np.zeros((band.size, WIDEST), np.float32)
+        word_evidence(*ours, *theirs, lexicon.translations(given), bands[given], found)
+        return np.multiply(found, WORD_WEIGHT, out=found)
+
+    def spans(given: int, style: _Style) -> Spans:
+        lengths = sides[given].spans(style.units[given], style.spread, style.joining[given])
+        return Spans(*lengths, sides[given].ends_line, bands[given], tables[given])
+
+    tables = both(lambda: words(0), lambda: words(1))
+    paths = (
+        best_beads(spans(0, style), spans(1, style), style.priors, style.line_ends, style.spread)
+        for style in styles
+    )
+    _, ends, evidence = max(paths, key=lambda path: path[0])
     return np.vstack([[0, 0], ends]), evidence
 
 

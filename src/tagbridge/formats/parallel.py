@@ -75,6 +75,8 @@ def pair_documents(source: Document, target: Document, loosely: bool = False) ->
 
     Paired `loosely`, texts that need not go line for line are passages.
     """
+    if source.verses or target.verses:
+        source, target = source.as_bible(), target.as_bible()
     if source.verses and target.verses:
         return _pair_by_reference(source, target, source.verses, target.verses)
     if source.verses or target.verses:

@@ -131,7 +131,7 @@ def _align_anew(corpus: Pairing, offsets: Ints) -> bool:
     partner_of[parallel.source_spans[followed, 0]] = parallel.target_spans[partners, 0]
     is_new = partner_of[beads.source[:, 0]] != beads.target[:, 0]
     gain = np.sum(is_new & (beads.evidence > CONVINCING))
-    if not beads.are_translations or gain <= max(HARMLESS * len(corpus), 0.1 * is_new.sum()):
+    if gain <= HARMLESS * len(corpus) or not beads.are_translations():
         return False
     corpus.pair_anew(paired)
     return True

@@ -30,7 +30,7 @@ NO_PARTNER = "sentences with no partner"
 PARAGRAPH, LONG, HUGE, WORTHWHILE = 600, 1000, 6000, 0.05
 # Paragraphs go line for line if there are enough to tell, and their lengths correlate so well.
 FEWEST_LINES, IN_STEP = 10, 0.95
-# With about this many times the sentences of its partner, a line faces one whose stops are unmarked.
+# A line with about this many times the sentences of its partner faces one with no stops.
 LOPSIDED = 3
 
 
@@ -153,7 +153,7 @@ def sentence_pairs(
     read = parallel.undivided or parallel
     by_lines = read.loose is not None and not (is_prose(read.source) or is_prose(read.target))
     counts = line_counts(read.source, read.target)
-    if not (beads.are_translations or unchecked):
+    if not (unchecked or beads.are_translations()):
         cause = "sentences do not correspond; if they are translations, add --unchecked"
         if by_lines:
             raise InputError(f"{counts}, and their {cause}", read.target.name)
