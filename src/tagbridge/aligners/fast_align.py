@@ -12,7 +12,8 @@ from scipy.special import digamma
 
 from tagbridge.aligners.bitext import Bitext
 from tagbridge.aligners.links import Links
-from tagbridge.formats.modelfile import State, pack_strings, unpack_strings
+from tagbridge.formats.checks import ascending, require
+from tagbridge.formats.modelfile import State, pack_strings
 from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.runtime.jit import kernel
 from tagbridge.runtime.progress import track
@@ -94,13 +95,18 @@ class FastAligner:
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        arrays = state.arrays
-        forward, reverse = (
-            Direction(arrays[f"{way}.pairs"], arrays[f"{way}.unlinked"], state.values[way])
-            for way in ("forward", "reverse")
-        )
-        source, target = (unpack_strings(arrays[f"{side}.words"]) for side in ("source", "target"))
-        return cls(source, target, arrays["keys"], forward, reverse)
+        source, target = (state.vocabulary(f"{side}.words") for side in ("source", "target"))
+        keys = ascending("keys", state.array("keys", np.int64, [None], 0, (len(source) << 32) - 1))
+        require((keys & 0xFFFFFFFF < len(target)).all(), "keys has a value out of range")
+
+        def direction(way: str, made: list[str]) -> Direction:
+            tension, least = float(state.values[way]), float(FLOOR)
+            require(LEAST_TENSION <= tension <= MOST_TENSION, "a tension is out of range")
+            pairs = state.array(f"{way}.pairs", np.float32, [len(keys)], least, 1)
+            unlinked = state.array(f"{way}.unlinked", np.float32, [len(made)], least, 1)
+            return Direction(pairs, unlinked, tension)
+
+        return cls(source, target, keys, direction("forward", target), direction("reverse", source))
 
 
 def forward_links(bitext: Bitext) -> Links:

@@ -15,7 +15,8 @@ from tagbridge.aligners.blocks import Block, blocks_of, last_pass
 from tagbridge.aligners.hmm_kernels import BACK, JUMPS, Round, Side, expect, tally
 from tagbridge.aligners.lexicon import LinkCounts, PairScorer, Vocabulary, linked
 from tagbridge.aligners.links import Links
-from tagbridge.formats.modelfile import State, pack_strings, unpack_strings
+from tagbridge.formats.checks import require
+from tagbridge.formats.modelfile import State, pack_strings
 from tagbridge.runtime.arrays import Floats, Ints, normalized
 from tagbridge.runtime.progress import track
 from tagbridge.runtime.threads import ordered_map
@@ -56,6 +57,13 @@ class _Language:
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
         return cls(Vocabulary.of(corpus), np.ones(len(corpus.folded.vocabulary), np.float32))
+
+    @classmethod
+    def from_state(cls, state: State, side: str) -> Self:
+        words = state.vocabulary(f"{side}.words")
+        uses = state.array(f"{side}.uses", np.int64, [len(words)], 0, 1e12)
+        null_weights = state.array(f"{side}.aloofness", np.float32, [len(words)], least=1e-20)
+        return cls(Vocabulary(words, uses), null_weights)
 
     def by_type(self, numbers: Ints) -> tuple[Floats, Ints]:
         """The weight of no link and the jump context of some words, known or not."""
@@ -180,13 +188,16 @@ class HmmAligner:
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        arrays = state.arrays
-        source, target = (
-            _Language(
-                Vocabulary(unpack_strings(arrays[f"{name}.words"]), arrays[f"{name}.uses"]),
-                arrays[f"{name}.aloofness"],
-            )
-            for name in _SIDES
+        source, target = (_Language.from_state(state, side) for side in _SIDES)
+        shape = [len(state.arrays["links.count"])]
+        counts = LinkCounts(
+            state.array("links.source", np.int32, shape, 0, len(source.null_weights) - 1),
+            state.array("links.target", np.int32, shape, 0, len(target.null_weights) - 1),
+            state.array("links.count", np.float32, shape, least=0),
+            state.array("links.own", np.float32, shape, 0, 1.01),
         )
-        counts = LinkCounts(*(arrays[f"links.{name}"] for name in LinkCounts._fields))
-        return cls(source, target, counts, arrays["jumps"])
+        require((counts.source[1:] >= counts.source[:-1]).all(), "links.source is out of order")
+        require((counts.own <= 1.01 * counts.count).all(), "links.own exceeds links.count")
+        jumps = state.array("jumps", np.float32, [2, JUMP_CONTEXTS + 1, JUMPS + 1], 0, 1)
+        require(np.allclose(jumps.sum(axis=2), 1, atol=0.01), "jumps are no probabilities")
+        return cls(source, target, counts, jumps)

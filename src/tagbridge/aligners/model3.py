@@ -18,7 +18,8 @@ from tagbridge.aligners.ibm3_kernels import (
     tally,
 )
 from tagbridge.aligners.links import Links
-from tagbridge.formats.modelfile import State, pack_strings, unpack_strings
+from tagbridge.formats import checks
+from tagbridge.formats.modelfile import State, pack_strings
 from tagbridge.runtime.arrays import Floats, Ints, normalized
 from tagbridge.runtime.progress import track
 from tagbridge.runtime.threads import ordered_map
@@ -127,14 +128,18 @@ class Model3:
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        arrays = state.arrays
-        return cls(
-            unpack_strings(arrays["source_words"]),
-            unpack_strings(arrays["target_words"]),
-            arrays["first_count"],
-            arrays["targets"],
-            Tables(*(arrays[name] for name in Tables._fields)),
+        source, target = state.vocabulary("source_words"), state.vocabulary("target_words")
+        targets = state.array("targets", np.int32, [None], 0, len(target) - 1)
+        first_count = state.array("first_count", np.int64, [len(source) + 1])
+        counts = Tables(
+            state.array("translation", np.float32, [len(targets)], least=0),
+            state.array("empty", np.float64, [len(target)], least=0),
+            state.array("distance", np.float64, [2 * REACH + 1], least=0),
+            state.array("fertility", np.float64, [len(source), FERTILITIES], least=-THRESHOLD),
+            state.array("insertion", np.float64, [2], least=0),
         )
+        checks.offsets("first_count", first_count, len(targets))
+        return cls(source, target, first_count, targets, counts)
 
 
 def _probabilities(counts: Tables, totals: Floats, first_pair: Ints, trained: Tables) -> Tables:

@@ -1,6 +1,7 @@
 """Pretrained encoders: from the Hugging Face Hub or a folder, and inside a model file.
 
-Weights are read from safetensors alone, and no code that comes with a model is run.
+Weights are read import numpy as np
+from safetensors alone, and no code that comes with a model is run.
 """
 
 import json
@@ -11,11 +12,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from safetensors import SafetensorError
 
-from tagbridge.encoders.subwords import Frame
+from tagbridge.encoders.subwords import WIDTH_STEP, Frame
 from tagbridge.errors import InputError, UsageError
-from tagbridge.formats.modelfile import State, pack_strings, unpack_strings
+from tagbridge.formats.checks import Inconsistent, require, typed
+from tagbridge.formats.modelfile import State, pack_strings
 
 if TYPE_CHECKING:
     from tagbridge.encoders.network import Encoder
@@ -55,9 +58,19 @@ def read_encoder(name: str, depth: float = DEPTH) -> "Encoder":
                 folder, trust_remote_code=False, add_prefix_space=True
             )
             network = _network(config, name, folder)
-        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-            cause = str(error).partition("\n")[0]
+        except (
+            OSError,
+            ValueError,
+            TypeError,
+            ImportError,
+            RuntimeError,
+            SafetensorError,
+        ) as error:
+            cause = str(error).strip().partition("\n")[0]
             raise InputError(f"cannot be loaded as an encoder: {cause}", name) from None
+    if not hasattr(tokenizer, "backend_tokenizer"):
+        cause = "has no fast tokeniser (tokenizer.json), so choose another encoder"
+        raise InputError(cause, name)
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise InputError("has no tokeniser files", name)
     framed = tokenizer("a", return_special_tokens_mask=True)
@@ -92,16 +105,62 @@ def stored_encoder(state: State) -> "Encoder":
     from tokenizers import Tokenizer
 
     values = state.values["encoder"]
+    origin, frame = typed("origin", values["origin"], str), Frame(*values["frame"])
+    bits = {name: array for name, array in state.arrays.items() if name.startswith("network.")}
+    for name, array in bits.items():
+        # Beyond these bits lie weights over a billion, and those that are not finite.
+        sound = array.dtype == np.int16 and (array & 0x7FFF).max(initial=0) < 0x4E80
+        require(sound, f"{name} has a value out of range")
     weights = {
-        name.removeprefix("network."): torch.from_numpy(bits).view(torch.bfloat16)
-        for name, bits in state.arrays.items()
-        if name.startswith("network.")
+        name.removeprefix("network."): torch.from_numpy(array).view(torch.bfloat16)
+        for name, array in bits.items()
     }
-    origin = values["origin"]
-    with _quietly():
-        network = _network(_config(values["config"], origin), origin, None, weights)
-    splitter = Tokenizer.from_str(unpack_strings(state.arrays["splitter"])[0])
-    return _encoder(origin, network, splitter, Frame(*values["frame"]), values["unknown"])
+    try:
+        with _quietly():
+            config = _config(values["config"], origin)
+            _check_size(config, weights)
+            network = _network(config, origin, None, weights)
+        splitter = Tokenizer.from_str(state.strings("splitter")[0])
+        encoder = _encoder(origin, network, splitter, frame, values["unknown"])
+        _check_runs(encoder)
+    except (InputError, Inconsistent, MemoryError):
+        raise
+    except Exception:  # both libraries raise errors of every type, the bare one too
+        raise Inconsistent("the encoder's weights, settings and tokeniser do not fit") from None
+    return encoder
+
+
+def _check_size(config: Any, weights: dict[str, Any]) -> None:
+    """Before the network is built, so that false settings cost neither time nor memory."""
+    import torch
+    from transformers import MODEL_MAPPING
+
+    require(
+        0 < config.num_hidden_layers <= max(len(weights), 100), "the encoder has too many layers"
+    )
+    with torch.device("meta"):
+        wanted = MODEL_MAPPING[type(config)](config).state_dict()
+    for name, tensor in wanted.items():
+        shape = weights.get(name, tensor).shape
+        require(shape == tensor.shape, f"network.{name} has the wrong shape")
+
+
+def _check_runs(encoder: "Encoder") -> None:
+    """The widest window fits, and every piece has a vector."""
+    import torch
+
+    opening, closing, padding, room = encoder.frame
+    last = max(encoder.splitter.get_vocab(with_added_tokens=False).values())
+    pieces = [typed("frame", each, int) for each in (*opening, *closing, padding, encoder.unknown)]
+    known = encoder.network.get_input_embeddings().weight.shape[0]
+    require(min(pieces) >= 0 and max(last, *pieces) < known, "a piece has no vector")
+    width = len(opening) + typed("frame", room, int) + len(closing)
+    require(
+        room > 0 and width <= WIDEST_WINDOW and width % WIDTH_STEP == 0, "frame is out of range"
+    )
+    ids = torch.tensor([[*opening, *[last] * room, *closing]], device=encoder.network.device)
+    with torch.inference_mode():
+        require(encoder.network(input_ids=ids)[0].isfinite().all(), "the encoder gives no vectors")
 
 
 def _downloaded(name: str) -> Path:

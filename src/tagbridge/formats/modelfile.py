@@ -67,6 +67,11 @@ class State:
     def strings(self, name: str) -> list[str]:
         return unpack_strings(self.array(name, np.uint8, [None]))
 
+    def vocabulary(self, name: str) -> list[str]:
+        words = self.strings(name)
+        require(len(set(words)) == len(words), f"{name} repeats a word")
+        return words
+
     @property
     def tags(self) -> TagSet:
         return tag_set(self.values["tags"])
@@ -80,7 +85,10 @@ class Stored(Protocol):
 
 
 def pack_strings(strings: Sequence[str]) -> NDArray[np.uint8]:
-    return np.frombuffer("\0".join([*strings, ""]).encode(), np.uint8)
+    text = "\0".join([*strings, ""])
+    if text.count("\0") != len(strings):
+        raise InputError("text with a NUL character cannot be saved; remove it")
+    return np.frombuffer(text.encode(errors="replace"), np.uint8)
 
 
 def unpack_strings(packed: NDArray[np.uint8]) -> list[str]:

@@ -10,7 +10,8 @@ import numpy as np
 from tagbridge.aligners.contract import ALIGNERS, Aligner
 from tagbridge.aligners.links import Links
 from tagbridge.evaluation.link_scores import LinkScores, score_links
-from tagbridge.formats.modelfile import State, load_state, save_state
+from tagbridge.formats.checks import require
+from tagbridge.formats.modelfile import State, opened_state, save_state
 from tagbridge.formats.pharaoh import Link, format_links, read_links
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, TextFile
 from tagbridge.runtime.arrays import Floats, Ints
@@ -32,10 +33,11 @@ class AlignerModel:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        state = load_state(path, _KIND)
-        name, aligner = state.part("aligner")
-        tokenizers = [Tokenizer.from_json(each) for each in state.values["tokenizers"]]
-        return cls(ALIGNERS.stored(name).from_state(aligner), tokenizers)
+        with opened_state(path, _KIND) as state:
+            name, aligner = state.part("aligner")
+            tokenizers = [Tokenizer.from_json(each) for each in state.values["tokenizers"]]
+            require(len(tokenizers) == 2, "a side lacks its tokeniser")
+            return cls(ALIGNERS.stored(name).from_state(aligner), tokenizers)
 
 
 @dataclass(frozen=True, eq=False)

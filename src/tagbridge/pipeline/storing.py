@@ -7,11 +7,11 @@ import numpy as np
 
 from tagbridge.aligners.bitext import Bitext
 from tagbridge.aligners.links import Links
-from tagbridge.errors import InputError
 from tagbridge.formats.documents import Document
-from tagbridge.formats.modelfile import State, load_state, pack_strings, save_state, unpack_strings
+from tagbridge.formats.modelfile import State, opened_state, pack_strings, save_state
 from tagbridge.formats.verses import Verse
 from tagbridge.memory import PathLike
+from tagbridge.pipeline.stored_checks import check_part, check_whole
 from tagbridge.projection.task import Source
 from tagbridge.taggers.contract import TAGGERS
 from tagbridge.text.corpus import Corpus
@@ -31,11 +31,12 @@ def save_fields(path: PathLike, kind: str, value: Any) -> None:
 
 
 def load_fields(path: PathLike, kind: str) -> dict[str, Any]:
-    state = load_state(path, kind)
-    try:
-        return {name: _decoded(each, state) for name, each in state.values["fields"].items()}
-    except (KeyError, TypeError, ValueError, AttributeError):
-        raise InputError(f"this {kind} file is altered", str(path)) from None
+    from tagbridge.pipeline.prepared import Prepared
+
+    with opened_state(path, kind) as state:
+        given = {name: _decoded(each, state) for name, each in state.values["fields"].items()}
+        check_whole(Prepared(**given))
+        return given
 
 
 def _fields(value: Any, state: State) -> dict[str, Any]:
@@ -78,7 +79,7 @@ def _decoded(value: Any, state: State) -> Any:
         case ["array", key]:
             return state.arrays[key]
         case ["strings", key]:
-            return unpack_strings(state.arrays[key])
+            return state.strings(key)
         case ["dict", plain]:
             return plain
         case ["tokenizer", saved]:
@@ -89,5 +90,7 @@ def _decoded(value: Any, state: State) -> Any:
             name, inner = state.part(role)
             return TAGGERS.stored(name).from_state(inner)
         case [kind, given]:
-            return _TYPES[kind](**{name: _decoded(each, state) for name, each in given.items()})
+            part = _TYPES[kind](**{name: _decoded(each, state) for name, each in given.items()})
+            check_part(part)
+            return part
     return value
