@@ -129,7 +129,7 @@ def best_beads(
     scale = 1 / (DEGREES_OF_FREEDOM * spread * spread)
     for i in range(len(band.first)):
         for j in range(band.first[i] + (i == 0), band.last[i] + 1):
-            cell, best = band.base[i] + j, 1e6 * NEVER
+            cell, best, is_first = band.base[i] + j, 0.0, True
             for shape in range(len(SHAPES)):
                 ours, theirs = SHAPES[shape, 0], SHAPES[shape, 1]
                 if ours > i or not band.first[i - ours] <= j - theirs <= band.last[i - ours]:
@@ -144,12 +144,12 @@ def best_beads(
                         words += target.words[columns.base[j] + i - back, theirs - 1]
                     score += source.scores[i, ours - 1] + target.scores[j, theirs - 1] + words
                     score += line_ends[source.ends_line[i], target.ends_line[j]]
-                    if score <= best:
+                    if score <= best and not is_first:
                         continue
                     misfit = source.sizes[i, ours - 1] - target.sizes[j, theirs - 1]
                     score -= (DEGREES_OF_FREEDOM + 1) / 2 * np.log(1 + misfit * misfit * scale)
-                if score > best:
-                    best, shapes[cell], evidence[cell] = score, shape, words
+                if is_first or score > best:
+                    best, shapes[cell], evidence[cell], is_first = score, shape, words, False
             scores[cell] = best
     i, j = len(band.first) - 1, band.last[-1]
     place = i + j

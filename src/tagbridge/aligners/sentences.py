@@ -155,7 +155,7 @@ class _Style(NamedTuple):
         fewer, more = SHAPES.T if ratio > 1 else SHAPES.T[::-1]
         excess = max(ratio, 1 / ratio) - 1
         omitting = USUAL_SHAPES + excess * (fewer == 0)
-        merging = USUAL_SHAPES + (fewer == 1) * (more > 1) * excess ** (more - 1.0) / more
+        merging = USUAL_SHAPES + (fewer == 1) * (more > 1) * (excess / 2) ** (more - 1.0)
         return [
             usual._replace(priors=np.log(normalized(omitting))),
             usual._replace(units=(means[0], means[1] * ratio), priors=np.log(normalized(merging))),
