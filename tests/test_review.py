@@ -9,7 +9,8 @@ import tagbridge
 from tagbridge.api.demo import SOURCE, TARGET, TREEBANK
 from tagbridge.formats.sheets import Sheet
 from tagbridge.formats.textfile import TextFile
-from tagbridge.formats.wordlist import WordList, dictionary_of
+from tagbridge.formats.wordlist import WordList
+from tagbridge.pipeline.supervision import SupervisionFiles
 from tagbridge.text.normalize import fold
 from tagbridge.text.tagset import UPOS
 
@@ -17,7 +18,7 @@ CLEAN = {"da": {"NOUN", "VERB"}, "ya": {"PRON"}}
 
 
 def entries(path, tags=UPOS):
-    return dict(dictionary_of([WordList.read(TextFile(path))], tags).entries)
+    return SupervisionFiles([WordList.read(TextFile(path))], {}).checked(tags).dictionary.entries
 
 
 def induce(**options):
@@ -64,7 +65,7 @@ def test_signs_and_other_tag_sets(write):
 
 
 def test_a_damaged_workbook_is_refused(write):
-    with pytest.raises(tagbridge.InputError, match=r"not a readable \.xlsx"):
+    with pytest.raises(tagbridge.InputError, match="cut short or damaged"):
         entries(write("words.xlsx", b"PK\x03\x04 cut"))
 
 

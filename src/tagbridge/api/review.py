@@ -2,15 +2,14 @@
 
 import os
 from dataclasses import dataclass
-from pathlib import Path
 
 from tagbridge.errors import InputError, UsageError
 from tagbridge.formats.sheets import Sheet
-from tagbridge.formats.textfile import PathLike, TextFile
-from tagbridge.formats.wordlist import WordList
+from tagbridge.formats.textfile import PathLike
 from tagbridge.glossary import Entry, Example, Glossary
 from tagbridge.model import Model
 from tagbridge.pipeline.arguments import ModelLike, as_model
+from tagbridge.pipeline.blank_sheets import save_blank
 from tagbridge.text.tagset import UPOS_KEY
 
 # A tag is proposed if the tagger gives it to this share of a word's uses.
@@ -33,10 +32,9 @@ class Review:
 
     def save(self, path: PathLike) -> None:
         """Write the sheet as .xlsx, .csv, or else TSV. Its `tags` column is left blank."""
-        _spare_answers(path)
         key = [self._key(tag) for tag in self.glossary.tags]
         rows = list(map(_row, self.entries))
-        Sheet(list(_COLUMNS), list(_COLUMNS.values()), rows, key, _INSTRUCTIONS).save(path)
+        save_blank(Sheet(list(_COLUMNS), list(_COLUMNS.values()), rows, key, _INSTRUCTIONS), path)
 
     def _key(self, tag: str) -> tuple[str, str, str]:
         """A tag that is not UPOS is explained by its commonest words."""
@@ -48,23 +46,14 @@ def review(model: ModelLike, *, words: int = 100) -> Review:
     """The words whose answers should mend the most errors, leaving out those already asked."""
     if words < 1:
         raise UsageError(f"words must be at least 1, not {words}")
-    glossary = as_model(model).glossary
+    loaded = as_model(model)
+    if loaded.absent:
+        raise InputError(loaded.absent.message)
+    glossary = loaded.glossary
     if glossary is None:
         name = None if isinstance(model, Model) else os.fspath(model)
         raise InputError("only a tagger made by induce has words to review", name)
     return Review(glossary.to_review(words), glossary)
-
-
-def _spare_answers(path: PathLike) -> None:
-    """A second round under the same name must not wipe out a speaker's work."""
-    if not Path(path).is_file():
-        return
-    try:
-        rows = WordList.read(TextFile(path)).rows
-    except InputError as error:
-        raise InputError("is not a blank sheet; choose another name", os.fspath(path)) from error
-    if any(cell.strip() for _, _, cells in rows for cell in cells):
-        raise InputError("holds answers; write the new sheet under another name", os.fspath(path))
 
 
 def _row(entry: Entry) -> list[str | int]:

@@ -1,4 +1,4 @@
-"""Both languages in one file: columns parted by tabs or by `|||`, or TMX."""
+"""Both languages in one file: a table, TMX, JSON Lines, CoNLL-U or an interlinear text."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,12 +9,19 @@ from statistics import median
 import numpy as np
 import regex
 
-from tagbridge.errors import UsageError
+from tagbridge.errors import InputError, UsageError
+from tagbridge.formats.comments import Comments
+from tagbridge.formats.detect import INTERLINEAR, Format, format_of, wrong_format
 from tagbridge.formats.documents import Document
+from tagbridge.formats.interlinear import Interlinear, choose_pair, read_tiers
+from tagbridge.formats.jsonpairs import parse_json_pairs
 from tagbridge.formats.parallel import Finding, ParallelText, pair_by_line
 from tagbridge.formats.quoting import unescaped, unquoted
-from tagbridge.formats.textfile import TextFile, format_suffix
+from tagbridge.formats.tables import TABLES, Row, sheet_rows
+from tagbridge.formats.textfile import TextFile
+from tagbridge.formats.tiers import NAMES_SHOWN, Tiers
 from tagbridge.formats.tmx import Memory, choose_languages, parse_tmx
+from tagbridge.text.normalize import has_letter
 
 BARS = "|||"
 ROWS_SAMPLED = 200
@@ -32,13 +39,44 @@ class PairFile:
         self._documents: dict[object, Document] = {}
 
     def parallel(self, sides: str | None = None) -> ParallelText:
-        """`sides` is two column numbers, two names from the header, or two language codes."""
+        """`sides` is two column numbers, or two names of columns, languages, tiers or markers."""
+        if self._format in (*INTERLINEAR, "conllu"):
+            return self._from_tiers(sides)
         wanted = [name.strip() for name in sides.split(",")] if sides else []
         if sides and (len(wanted) != 2 or not all(wanted)):
             raise UsageError(f"--sides takes two columns or languages, as in 1,3; found {sides!r}")
-        if format_suffix(self.file.path) in (".tmx", ".xml"):
-            return self._from_tmx(wanted)
+        if self._format in ("tmx", "jsonl"):
+            return self._from_units(wanted)
+        if self._format not in (*TABLES, "verses", "ebible"):
+            raise wrong_format(self.file, self._format, "a text with its translation")
         return self._from_table(wanted)
+
+    @cached_property
+    def _format(self) -> Format:
+        return format_of(self.file)
+
+    @cached_property
+    def _tiers(self) -> Tiers:
+        return Comments(self.file) if self._format == "conllu" else read_tiers(self.file)
+
+    def _from_tiers(self, sides: str | None) -> ParallelText:
+        tiers = self._tiers
+        if len(tiers.names) == 1:
+            raise self.file.error(f"has no translations, only the {tiers.unit} {tiers.names[0]}")
+        choice = choose_pair(self.file, tiers, sides)
+        # The file's own text may be the source, as where a treebank is tagged already.
+        is_reversed = choice.translation in tiers.texts and choice.text not in tiers.texts
+        if is_reversed:
+            choice = choice._replace(text=choice.translation, translation=choice.text)
+        read = Interlinear(self.file, tiers, choice)
+        text = read.document()
+        if isinstance(tiers, Comments) and choice.text == "text":
+            text = tiers.document
+        pair = (
+            self._documents.setdefault(choice[:2], read.translation()),
+            self._documents.setdefault(choice.text, text),
+        )
+        return pair_by_line(*(pair[::-1] if is_reversed else pair))
 
     def _document(self, key: object, read: Callable[[], list[str]], numbers: list[int]) -> Document:
         if key not in self._documents:
@@ -47,9 +85,9 @@ class PairFile:
 
     @cached_property
     def _memory(self) -> Memory:
-        return parse_tmx(self.file)
+        return parse_tmx(self.file) if self._format == "tmx" else parse_json_pairs(self.file)
 
-    def _from_tmx(self, wanted: list[str]) -> ParallelText:
+    def _from_units(self, wanted: list[str]) -> ParallelText:
         units, lines, _ = self._memory
 
         def side(code: str) -> Document:
@@ -71,23 +109,37 @@ class PairFile:
         return "\t" if tabs > bars else BARS
 
     @cached_property
-    def _rows(self) -> list[list[str]]:
+    def _rows(self) -> list[Row]:
+        if self._format in ("csv", "xlsx"):
+            rows = sheet_rows(self.file)
+            if not any(cell.strip() for _, cells in rows for cell in cells):
+                raise self.file.error("no pair is usable: it has no text")
+            return [(line, [" ".join(cell.split()) for cell in cells]) for line, cells in rows]
         lines, separator = unquoted(self.file.lines), self._separator
-        return [[unescaped(cell.strip()) for cell in line.split(separator)] for line in lines]
+        cells = ([unescaped(cell.strip()) for cell in line.split(separator)] for line in lines)
+        return list(enumerate(cells, 1))
 
     def _from_table(self, wanted: list[str]) -> ParallelText:
-        rows = self._rows
+        lines, rows = [line for line, _ in self._rows], [cells for _, cells in self._rows]
         names = [name.lower() for name in wanted if not name.isdecimal()]
-        start = 0 if self._separator == BARS else _first_pair(rows, names)
-        header = [cell.lower() for cell in next(filter(any, reversed(rows[:start])), [])]
-        columns = [self._column(name, header) for name in wanted] or [0, 1]
-        width = max(columns) + 1
-        numbers = list(range(start + 1, len(rows) + 1))
+        is_sheet = self._format in ("csv", "xlsx")
+        start = _first_pair(rows, names) if is_sheet or self._separator != BARS else 0
+        header = next(filter(any, reversed(rows[:start])), [])
+        columns = [self._column(name, header) for name in wanted]
+        if is_sheet and not wanted:
+            columns = _with_text(rows[start:])
+            if len(columns) != 2:
+                raise self._unclear(f"found {len(columns)} with text, expected 2 columns", header)
+        width = max(columns or [1]) + 1
+        numbers = lines[start:]
         for number, row in zip(numbers, rows[start:], strict=True):
-            if any(row) and (len(row) < width or (not wanted and any(row[width:]))):
+            if any(row) and (len(row) < width or (not columns and any(row[width:]))):
                 remedy = "; choose two with --sides, as in --sides 2,3" * (len(row) > width)
                 cause = f"found {len(row)} column{'s' * (len(row) > 1)}, expected {width}{remedy}"
                 raise self.file.error(cause, number)
+            if is_sheet and header and any(row[len(header) :]):
+                cause = f"found {len(row)} columns, but the header has {len(header)}"
+                raise self.file.error(f"{cause}; a cell with a comma needs quotes", number)
 
         def side(column: int) -> Document:
             return self._document(
@@ -96,18 +148,35 @@ class PairFile:
                 numbers,
             )
 
-        parallel = pair_by_line(*map(side, columns))
+        parallel = pair_by_line(*map(side, columns or [0, 1]))
         titles = np.flatnonzero([any(row) for row in rows[:start]])
-        whole = Document(self.file.name, self.file.lines)
+        whole = Document(self.file.name, [""] * start, lines)
         skipped = Finding.at("source", whole, "rows taken for a title or header", titles)
         return replace(parallel, findings=() if names else (skipped,))
+
+    def _unclear(self, problem: str, header: list[str]) -> InputError:
+        cells = header or next(cells for _, cells in self._rows if any(cells))
+        shown = [f"{column} ({cell[:20]})" for column, cell in enumerate(cells, 1) if cell]
+        listed = ", ".join(shown[:NAMES_SHOWN])
+        return self.file.error(
+            f"{problem}; it has {listed}; choose two with --sides, as in --sides 2,3"
+        )
 
     def _column(self, name: str, header: list[str]) -> int:
         if name.isdecimal() and int(name) > 0:
             return int(name) - 1
-        if header.count(name.lower()) != 1:
-            raise self.file.error(f"has no one column named {name!r}; columns count from 1")
-        return header.index(name.lower())
+        heads = [cell.lower() for cell in header]
+        if heads.count(name.lower()) != 1:
+            raise self._unclear(f"has no one column named {name!r}", header)
+        return heads.index(name.lower())
+
+
+def _with_text(rows: list[list[str]]) -> list[int]:
+    """The columns that are neither empty nor just numbers."""
+    found: set[int] = set()
+    for row in rows:
+        found.update(k for k, cell in enumerate(row) if k not in found and has_letter(cell))
+    return sorted(found)
 
 
 def _first_pair(rows: list[list[str]], names: list[str]) -> int:
@@ -128,7 +197,8 @@ def _first_pair(rows: list[list[str]], names: list[str]) -> int:
 
 
 def _is_title(row: list[str]) -> bool:
-    return bool(row[0]) and not any(row[1:]) and not _STOP.search(row[0])
+    filled = [cell for cell in row if cell]
+    return len(filled) == 1 and (len(row) > 2 or bool(row[0])) and not _STOP.search(filled[0])
 
 
 def _has_only_labels(row: list[str]) -> bool:

@@ -1,28 +1,18 @@
-"""Tables that people edit in a spreadsheet: TSV, CSV and .xlsx. Every cell stays text."""
+"""Write tables that people edit in a spreadsheet: TSV, CSV and .xlsx. Every cell stays text."""
 
 import csv
 import io
-import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import Any
 
 import regex
 
 from tagbridge.formats.output import open_output, write_text
-from tagbridge.formats.textfile import PathLike, TextFile, format_suffix
-
-MAX_WORKBOOK_BYTES = 200_000_000
-MAX_COLUMNS = 50
-MAX_ROWS = 1 << 20
+from tagbridge.formats.textfile import PathLike, format_suffix
 
 # What a spreadsheet would take for a formula, a number or a date, if need be already shielded.
 _NOT_TEXT = regex.compile(r"'*(?:\s*[=+\-@]|\S*\d\S*$)")
 _CONTROL = regex.compile(r"[\p{Cc}\uFFFE\uFFFF]")
-
-Row = tuple[int, list[str]]
-"""A row's number, from one, and its cells."""
 
 
 @dataclass(frozen=True)
@@ -94,49 +84,3 @@ def shielded(cell: str | int) -> str | int:
 def unshielded(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from reading text as something else."""
     return cell[1:] if cell.startswith("'") and _NOT_TEXT.match(cell) else cell
-
-
-def is_workbook(file: TextFile) -> bool:
-    return format_suffix(file.path) in (".xlsx", ".xlsm")
-
-
-def workbook_pages(file: TextFile) -> list[list[Row]]:
-    from openpyxl import load_workbook
-
-    content = io.BytesIO(b"".join(file.limited_blocks()))
-    try:
-        with zipfile.ZipFile(content) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        if size <= MAX_WORKBOOK_BYTES:
-            pages = load_workbook(content, read_only=True, data_only=True).worksheets
-            return [list(_page_rows(page)) for page in pages]
-    except Exception as error:  # openpyxl passes on whatever its parsers raise
-        raise file.error(f"is not a readable .xlsx workbook ({error})") from None
-    raise file.error(f"holds more than the limit of {MAX_WORKBOOK_BYTES:,} bytes")
-
-
-def _page_rows(page: Any) -> Iterator[Row]:
-    page.reset_dimensions()  # some programs save a wrong size, which would cut the table short
-    rows = page.iter_rows(max_col=MAX_COLUMNS, values_only=True)
-    for number, row in enumerate(islice(rows, MAX_ROWS), 1):
-        if any(cell is not None for cell in row):
-            yield number, ["" if cell is None else str(cell) for cell in row]
-
-
-def delimited_rows(file: TextFile, separator: str) -> list[Row]:
-    """The rows of TSV or CSV. A quotation mark alone in a first cell is just that."""
-    lone = f'"{separator}'
-    lines = (
-        f'"""{line}\n' if line.startswith(lone) and line.count('"') % 2 else f"{line}\n"
-        for line in file.lines
-    )
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    rows: list[Row] = []
-    start = 1
-    try:
-        for cells in reader:
-            rows.append((start, cells))
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise file.error(f"cannot be read as a table; check its quotes ({error})", start) from None
-    return rows
