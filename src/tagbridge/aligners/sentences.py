@@ -262,7 +262,9 @@ def _unrelated(sides: tuple[_Side, _Side], starts: Ints, ends: Ints, evidence: F
     unknown = np.full(len(rates), np.nan)
     lost, passage = out_of_step(unknown, unknown, odds), sides[0].passages[starts[:, 0]]
     # What is left of a short text under the wrong name is chance too.
-    left, whole = np.bincount(passage, ~lost), np.bincount(passage)
+    sentences = np.minimum(*(np.bincount(side.passages) - 1 for side in sides))
+    left = np.bincount(passage, ~lost, len(sentences))
+    whole = np.maximum(np.bincount(passage, None, len(sentences)), sentences / 2)
     unrelated: Flags = lost | ((2 * left < whole) & (left < BEAD_COUNTS[0]))[passage]
     return unrelated
 
