@@ -22,15 +22,18 @@ if TYPE_CHECKING:
     from tagbridge.api.explain import explain as explain
     from tagbridge.api.induce import induce as induce
     from tagbridge.api.info import info as info
+    from tagbridge.api.load import load as load
     from tagbridge.api.prepare import prepare as prepare
     from tagbridge.api.project import project as project
     from tagbridge.api.review import review as review
+    from tagbridge.api.start import open_workspace as open_workspace
+    from tagbridge.api.start import start as start
     from tagbridge.api.tag import tag as tag
     from tagbridge.api.train import train as train
     from tagbridge.model import Model as Model
-    from tagbridge.model import load as load
     from tagbridge.pipeline.prepared import Prepared as Prepared
     from tagbridge.settings import Settings as Settings
+    from tagbridge.workspace.workspace import Workspace as Workspace
 
 _VERBS = (
     "affixes",
@@ -44,15 +47,18 @@ _VERBS = (
     "explain",
     "induce",
     "info",
+    "load",
     "prepare",
     "project",
     "review",
+    "start",
     "tag",
     "train",
 )
 _HOMES = {verb: f"api.{verb}" for verb in _VERBS} | {
     "Model": "model",
-    "load": "model",
+    "open_workspace": "api.start",
+    "Workspace": "workspace.workspace",
     "Prepared": "pipeline.prepared",
     "Settings": "settings",
 }

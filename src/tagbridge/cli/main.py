@@ -19,6 +19,9 @@ from tagbridge.version import __version__
 
 COMMANDS = (
     "demo",
+    "start",
+    "workbench",
+    "add",
     "induce",
     "tag",
     "evaluate",
