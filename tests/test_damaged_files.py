@@ -88,6 +88,7 @@ def use_aligner(model):
 def fuzz(path, folder, load, use, tries=TRIES):
     kind, chance = header_of(path)["kind"], random.Random(path.name)
     state, damaged, refused = load_state(path, kind), folder / "damaged", 0
+    load(path)
     for number in range(tries):
         changed, key = mutated(state, chance)
         save_state(damaged, kind, changed)

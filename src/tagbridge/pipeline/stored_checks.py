@@ -3,7 +3,7 @@
 from dataclasses import fields, is_dataclass
 from functools import cache
 from types import UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 import numpy as np
 
@@ -69,10 +69,14 @@ def _fits(value: object, hint: Any) -> bool:
     if origin is list and isinstance(value, list):
         # Long lists are of one type.
         return all(_fits(each, parts[0]) for each in {type(v): v for v in value}.values())
-    kind = origin or hint
+    kind = dict if is_typeddict(hint) else origin or hint
     if getattr(kind, "_is_protocol", False):
         return hasattr(value, "state")
-    return not isinstance(kind, type) or isinstance(value, (int, float) if kind is float else kind)
+    return (
+        kind is Any
+        or not isinstance(kind, type)
+        or isinstance(value, (int, float) if kind is float else kind)
+    )
 
 
 def _check_corpus(corpus: Corpus) -> None:
