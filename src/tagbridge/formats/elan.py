@@ -16,6 +16,8 @@ MAX_TIERS = 1_000
 
 # ELAN puts the speaker after @, or, in a text from FLEx, before the name.
 _SPEAKER = regex.compile(r"@.*|^(?:\p{Lu}|\*\*\*)_(?=.)")
+# Such as <p:> for a pause.
+_NOT_SPEECH = regex.compile(r"<+[^<>\s]*>+")
 
 
 @dataclass(eq=False)
@@ -107,6 +109,7 @@ def read_tiers(file: TextFile, tree: XmlTree) -> list[Tier]:
     for tier in ordered:
         for element in tier.element.iterfind("ANNOTATION/*"):
             value = text_of(element.find("ANNOTATION_VALUE"))
+            value = "" if _NOT_SPEECH.fullmatch(value) else value
             tier.annotations.append(Annotation(element, tier, value, tree.lines[element]))
         if any(each.element.tag == "REF_ANNOTATION" for each in tier.annotations):
             _link_by_reference(file, tier, known)

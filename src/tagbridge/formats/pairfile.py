@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from statistics import median
+from statistics import median, mode
 
 import numpy as np
 import regex
@@ -126,6 +126,8 @@ class PairFile:
         start = _first_pair(rows, names) if is_sheet or self._separator != BARS else 0
         header = next(filter(any, reversed(rows[:start])), [])
         columns = [self._column(name, header) for name in wanted]
+        if is_sheet:
+            self._check_widths(self._rows[start:], len(header))
         if is_sheet and not wanted:
             columns = _with_text(rows[start:])
             if len(columns) != 2:
@@ -137,9 +139,6 @@ class PairFile:
                 remedy = "; choose two with --sides, as in --sides 2,3" * (len(row) > width)
                 cause = f"found {len(row)} column{'s' * (len(row) > 1)}, expected {width}{remedy}"
                 raise self.file.error(cause, number)
-            if is_sheet and header and any(row[len(header) :]):
-                cause = f"found {len(row)} columns, but the header has {len(header)}"
-                raise self.file.error(f"{cause}; a cell with a comma needs quotes", number)
 
         def side(column: int) -> Document:
             return self._document(
@@ -153,6 +152,13 @@ class PairFile:
         whole = Document(self.file.name, [""] * start, lines)
         skipped = Finding.at("source", whole, "rows taken for a title or header", titles)
         return replace(parallel, findings=() if names else (skipped,))
+
+    def _check_widths(self, rows: list[Row], header: int) -> None:
+        usual = header or mode([len(cells) for _, cells in rows if any(cells)] or [0])
+        for line, cells in rows:
+            if any(cells[usual:]):
+                cause = f"found {len(cells)} columns, expected {usual}"
+                raise self.file.error(f"{cause}; a cell that holds a separator needs quotes", line)
 
     def _unclear(self, problem: str, header: list[str]) -> InputError:
         cells = header or next(cells for _, cells in self._rows if any(cells))

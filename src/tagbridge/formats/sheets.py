@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import regex
 
@@ -17,13 +18,13 @@ _CONTROL = regex.compile(r"[\p{Cc}\uFFFE\uFFFF]")
 
 @dataclass(frozen=True)
 class Sheet:
-    """A table whose second column is to be filled in from the first column of `key`."""
+    """A table. With a `key`, its second column is to be filled in from the key's first."""
 
     header: Sequence[str]
     widths: Sequence[int]
     rows: Sequence[Sequence[str | int]]
-    key: Sequence[Sequence[str]]
-    instructions: str
+    key: Sequence[Sequence[str]] = ()
+    instructions: str = ""
 
     def save(self, path: PathLike) -> None:
         """The name's ending chooses the format: .xlsx, .csv, or else TSV."""
@@ -40,37 +41,43 @@ class Sheet:
 
     def _save_workbook(self, path: PathLike) -> None:
         from openpyxl import Workbook
-        from openpyxl.styles import Alignment, Font, PatternFill
+        from openpyxl.styles import PatternFill
         from openpyxl.worksheet.datavalidation import DataValidation
 
         book = Workbook()
-        words, key = book.active, book.create_sheet("Key")
-        words.title, words.freeze_panes = "Words", "C2"
-        key_rows = [("tag", "name", "what it is"), *self.key, (), ("", "", self.instructions)]
-        pages = (words, [self.header, *self.rows], self.widths), (key, key_rows, (10, 26, 90))
-        wrapped = Alignment(wrap_text=True, vertical="top")
-        for page, rows, widths in pages:
-            for number, row in enumerate(rows, 1):
-                for column, value in enumerate(row, 1):
-                    cell = page.cell(number, column)
-                    cell.alignment = wrapped
-                    if isinstance(value, str):
-                        cell.value, cell.number_format = _CONTROL.sub(" ", value), "@"
-                        cell.data_type = "s"
-                    else:
-                        cell.value = value
-            for cell, width in zip(page[1], widths, strict=True):
-                cell.font = Font(bold=True)
-                page.column_dimensions[cell.column_letter].width = width
-        # No error is shown, so that several tags can be typed.
-        choices = DataValidation("list", f"Key!$A$2:$A${len(self.key) + 1}", allow_blank=True)
-        choices.prompt, choices.showInputMessage = self.instructions, True
-        choices.add(f"B2:B{max(len(self.rows), 1) + 1}")
-        words.add_data_validation(choices)
-        for cell in words["B"][1:]:
-            cell.fill = PatternFill("solid", fgColor="FFF8DC")
+        words = book.active
+        words.title, words.freeze_panes = "Words", "C2" if self.key else "A2"
+        _fill(words, [self.header, *self.rows], self.widths)
+        if self.key:
+            rows = [("tag", "name", "what it is"), *self.key, (), ("", "", self.instructions)]
+            _fill(book.create_sheet("Key"), rows, (10, 26, 90))
+            # No error is shown, so that several tags can be typed.
+            choices = DataValidation("list", f"Key!$A$2:$A${len(self.key) + 1}", allow_blank=True)
+            choices.prompt, choices.showInputMessage = self.instructions, True
+            choices.add(f"B2:B{max(len(self.rows), 1) + 1}")
+            words.add_data_validation(choices)
+            for cell in words["B"][1:]:
+                cell.fill = PatternFill("solid", fgColor="FFF8DC")
         with open_output(path) as stream:
             book.save(stream)
+
+
+def _fill(page: Any, rows: Sequence[Sequence[str | int]], widths: Sequence[int]) -> None:
+    from openpyxl.styles import Alignment, Font
+
+    wrapped = Alignment(wrap_text=True, vertical="top")
+    for number, row in enumerate(rows, 1):
+        for column, value in enumerate(row, 1):
+            cell = page.cell(number, column)
+            cell.alignment = wrapped
+            if isinstance(value, str):
+                cell.value, cell.number_format = _CONTROL.sub(" ", value), "@"
+                cell.data_type = "s"
+            else:
+                cell.value = value
+    for cell, width in zip(page[1], widths, strict=True):
+        cell.font = Font(bold=True)
+        page.column_dimensions[cell.column_letter].width = width
 
 
 def shielded(cell: str | int) -> str | int:

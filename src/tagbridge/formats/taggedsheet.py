@@ -34,7 +34,7 @@ def parse_tagged_sheet(file: TextFile, column: Column) -> Columns:
     lines, tags = [], []
     last, sentence = 0, ""
     for line, typed in rows[place + 1 :]:
-        cells = [" ".join(cell.split()) for cell in typed] + [""] * max(len(header), 2)
+        cells = [" ".join(cell.split()) for cell in typed] + [""] * max(len(header), 3)
         if separator != "\t" and is_text and not header and cells[:2] == ["", ""] and cells[2]:
             cells[:2] = [","]  # a comma that was typed without quotes
         if not cells[word] and (cells[tag] or (any(cells) and not header)):

@@ -55,7 +55,7 @@ TAGS_BY_NAME = _table()
 
 def tags_named(label: str) -> frozenset[str]:
     """The UPOS tags that a label such as `n`, `v.t.` or `Transitive verb` may mean, if any."""
-    words = regex.findall(r"[^\s._:()-]+", anyascii(label).lower())
+    words = regex.findall(r"\d+|[^\d\s._:()-]+", anyascii(label).lower())
     heads = [word for word in words if not _QUALIFIERS.fullmatch(word)]
     joined = "".join(words) if words[:1] == ["v"] else ""
     names = (" ".join(words), " ".join(heads), joined)
