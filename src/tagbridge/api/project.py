@@ -5,6 +5,7 @@ from tagbridge.pipeline.arguments import takes
 from tagbridge.pipeline.inputs import Inputs
 from tagbridge.pipeline.preparation import prepare
 from tagbridge.pipeline.supervision import SupervisionFiles
+from tagbridge.pipeline.translations import translated_documents
 from tagbridge.runtime.threads import use_threads
 
 
@@ -25,6 +26,5 @@ def project(inputs: Inputs) -> TaggedText:
         posteriors = (marginals + 1e-6) * induced.projected.weights_over(tags)
     labels = posteriors.argmax(axis=1)
     confidences = marginals[range(len(labels)), labels]
-    return TaggedText(
-        prepared.target, prepared.documents, tags, labels, prepared.column, confidences
-    )
+    documents = translated_documents(prepared)
+    return TaggedText(prepared.target, documents, tags, labels, prepared.column, confidences)

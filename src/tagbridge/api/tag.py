@@ -1,41 +1,39 @@
-"""Tag files, a batch of lines at a time."""
+"""Tag files, to one output or to one for each."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import chain
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import get_args
-
-import numpy as np
+from typing import NamedTuple, get_args
 
 from tagbridge.errors import InputError, UsageError, warn
-from tagbridge.formats.conllu import (
-    confidence_notes,
-    parse_conllu,
-    sentence_texts,
-    whole_sentences,
-)
-from tagbridge.formats.detect import format_of
-from tagbridge.formats.documents import Document
+from tagbridge.formats.detect import Format
+from tagbridge.formats.documents import label_of, labels_of
+from tagbridge.formats.endings import FORMAT_ENDINGS, OutputFormat, tagged_format
+from tagbridge.formats.folders import opened_folder
 from tagbridge.formats.output import check_output, make_folder, write_text
-from tagbridge.formats.tagged import OutputFormat, TaggedText
 from tagbridge.formats.textfile import (
     DEFAULT_ENCODING,
     STANDARD_STREAM,
     PathLike,
     TextFile,
     bare_name,
+    format_suffix,
 )
-from tagbridge.model import Model
 from tagbridge.pipeline.arguments import ModelLike, as_model, check_choice, identity, listed
 from tagbridge.pipeline.inputs import Files
-from tagbridge.pipeline.splitting import sentences_of, split_words
+from tagbridge.pipeline.tagging import Output, Tagging
 from tagbridge.runtime.cluster import Outcome, open_workers
 from tagbridge.runtime.threads import use_threads
-from tagbridge.text.segmented import Segmented
 
-VERSES_AT_ONCE = 10_000
-_SUFFIXES = {"conllu": ".conllu", "columns": ".tsv", "jsonl": ".jsonl"}
+_COPIES: dict[str, Format] = {".eaf": "eaf", ".flextext": "flextext"}
+
+
+class _Place(NamedTuple):
+    """An input, its output and its label, which hold in any process."""
+
+    input: Path
+    output: Path
+    label: str
 
 
 def tag(
@@ -43,8 +41,10 @@ def tag(
     files: Files = STANDARD_STREAM,
     output: PathLike = STANDARD_STREAM,
     *,
-    format: OutputFormat = "conllu",
+    format: OutputFormat | None = None,
     probabilities: bool = False,
+    keep_tags: bool = False,
+    sides: str | None = None,
     folder: PathLike | None = None,
     scheduler: str | None = None,
     workers: int | None = None,
@@ -52,52 +52,71 @@ def tag(
     encoding: str = DEFAULT_ENCODING,
     threads: int | None = None,
 ) -> None:
-    """Tag running text, a Bible's verses, or CoNLL-U, of which only the tag column changes.
+    """Tag texts, folders of texts or a Bible's verses. Of CoNLL-U, only the tag column changes.
 
-    `-` is standard input or output. For text in memory, use the methods of `Model`.
+    `-` is standard input or output. For text in memory, use the methods of `Model`. With no
+    `format`, the ending of `output` chooses it. `keep_tags` fills only the untagged words, and
+    `sides` chooses the tier of an interlinear file.
 
     With a `folder`, each file gets an output of its own there, and one that fails stops no other.
     The files then may go to the Dask `scheduler` at an address, or to local `workers`.
     """
-    check_choice("format", format, get_args(OutputFormat))
+    check_choice("format", format or "conllu", get_args(OutputFormat))
     paths: list[PathLike] = listed(files)
     if folder is None and (scheduler or workers):
         raise UsageError("--scheduler and --workers go with --folder")
     if folder is not None and (output != STANDARD_STREAM or STANDARD_STREAM in paths):
         raise UsageError("--folder takes named files, and goes in place of --output")
     check_output(output, [model, *paths])
-    job = _Tagging(as_model(model), format, probabilities, pretokenized, encoding)
+    copied = _COPIES.get(format_suffix(output))
+    if copied and (format or probabilities or len(paths) != 1):
+        raise UsageError(f"a .{copied} is a copy of one file, with no --format or --probabilities")
+    format = "conllu" if copied else tagged_format(output, format)
+    job = Tagging(as_model(model), format, probabilities, keep_tags, sides, pretokenized, encoding)
     if folder is None:
         with use_threads(threads):
-            job.write(paths, output)
+            tagged = Output(job, output)
+            write_text(output, [tagged.copy(paths[0], copied)] if copied else tagged.pieces(paths))
         return
-    places = _places(paths, Path(folder), _SUFFIXES[format], model)
+    places = _places(paths, Path(folder), job, model)
     with open_workers(scheduler, workers, threads) as pool:
         outcomes = pool.run("Tagging files", _tag_one, places, pool.share(replace, job))
-        failed = sorted(path.name for (path, _), outcome in outcomes if _has_failed(outcome))
+        failed = sorted(place.input.name for place, outcome in outcomes if _has_failed(outcome))
     if failed:
-        raise InputError(f"{len(failed):,} of {len(paths):,} files failed: {', '.join(failed)}")
+        raise InputError(f"{len(failed):,} of {len(places):,} files failed: {', '.join(failed)}")
 
 
-def _places(
-    paths: list[PathLike], folder: Path, suffix: str, model: ModelLike
-) -> list[tuple[Path, Path]]:
-    """Each input with its output, by names that hold in any process."""
+def _places(paths: list[PathLike], folder: Path, job: Tagging, model: ModelLike) -> list[_Place]:
     make_folder(folder)
-    inputs = {identity(each): each for each in [*paths, model]}
+    texts = [text for path in paths for text in _texts(Path(path), job.encoding)]
+    inputs = {identity(each): each for each in [*(path for path, _, _ in texts), model]}
     collections = [path for path in paths if Path(path).is_dir()]
-    places: dict[str, tuple[Path, Path]] = {}
-    for path in map(Path, paths):
-        output = folder / f"{bare_name(path.absolute())}{suffix}"
+    places: dict[str, _Place] = {}
+    for path, name, label in texts:
+        output = folder / f"{name}{FORMAT_ENDINGS[job.format][0]}"
         if earlier := places.get(output.name.casefold()):
-            raise InputError(f"would be written to {output}, as {earlier[0]} is", str(path))
+            raise InputError(f"would be written to {output}, as {earlier.input} is", str(path))
         check_output(output, [inputs.get(identity(output)), *collections])
-        places[output.name.casefold()] = path.absolute(), output.absolute()
+        places[output.name.casefold()] = _Place(path.absolute(), output.absolute(), label)
     return list(places.values())
 
 
-def _tag_one(place: tuple[Path, Path], job: "_Tagging") -> None:
-    replace(job).write([place[0]], place[1])
+def _texts(path: Path, encoding: str) -> list[tuple[Path, str, str]]:
+    """The texts of a folder, or else the file or Bible itself, with its output's name and label."""
+    if path.is_dir():
+        with (
+            suppress(InputError),  # it fails again in its turn, and stops no other
+            opened_folder(TextFile(path, encoding)) as contents,
+        ):
+            names = [member.name for member in contents.texts]
+            if names:
+                labelled = zip(names, labels_of(names), strict=True)
+                return [(path / name, label, label) for name, label in labelled]
+    return [(path, bare_name(path.absolute()), label_of(str(path)))]
+
+
+def _tag_one(place: _Place, job: Tagging) -> None:
+    write_text(place.output, Output(job, place.output).pieces([place.input], place.label))
 
 
 def _has_failed(outcome: Outcome[None]) -> bool:
@@ -106,70 +125,3 @@ def _has_failed(outcome: Outcome[None]) -> bool:
     except InputError as error:
         warn(str(error))
     return outcome.error is not None
-
-
-@dataclass
-class _Tagging:
-    model: Model
-    format: OutputFormat
-    probabilities: bool
-    pretokenized: bool
-    encoding: str
-    sentences_done: int = 0
-
-    def write(self, paths: Iterable[PathLike], output: PathLike) -> None:
-        tagged = (self.file(TextFile(path, self.encoding)) for path in paths)
-        write_text(output, chain.from_iterable(tagged))
-
-    def file(self, file: TextFile) -> Iterator[str]:
-        format = format_of(file, streaming=True, tags=self.model.tagger.tags)
-        if format == "conllu":
-            return self._conllu(file, file.batches())
-        if format == "text":
-            return self._plain(file, file.batches())
-        return self._whole(Document.read(file, format))
-
-    def _plain(self, file: TextFile, batches: Iterable[list[str]]) -> Iterator[str]:
-        first = 1
-        for lines in batches:
-            yield self._text(Document(file.name, lines, range(first, first + len(lines))))
-            first += len(lines)
-
-    def _whole(self, document: Document) -> Iterator[str]:
-        for text in document.texts().values():
-            for start in range(0, len(text.lines), VERSES_AT_ONCE):
-                stop = min(start + VERSES_AT_ONCE, len(text.lines))
-                yield self._text(text.select(np.arange(start, stop)))
-
-    def _conllu(self, file: TextFile, batches: Iterable[list[str]]) -> Iterator[str]:
-        for skipped, lines in whole_sentences(batches):
-            parsed = parse_conllu(file, lines, self.model.column, skipped)
-            documents = []
-            if self.format == "jsonl":
-                firsts = [
-                    skipped + parsed.rows[word] + 1 for word in parsed.text.corpus.offsets[:-1]
-                ]
-                documents = [Document(file.name, sentence_texts(parsed.text), firsts)]
-            tagged = self._tagged(parsed.text, documents)
-            if self.format != "conllu":
-                yield tagged.formatted(self.format)
-            else:
-                sure = tagged.confidences
-                notes = None if sure is None else confidence_notes(sure)
-                yield parsed.with_tags(tagged.word_tags(), notes)
-
-    def _text(self, document: Document) -> str:
-        tokenizer, lines = self.model.tokenizer, document.lines
-        sentences = sentences_of(lines, tokenizer, self.pretokenized)
-        text = split_words(filter(str.strip, sentences), tokenizer, self.pretokenized)
-        return self._tagged(text, [document]).formatted(self.format)
-
-    def _tagged(self, text: Segmented, documents: list[Document]) -> TaggedText:
-        tagger = self.model.tagger
-        labels, confidences = tagger.predict(text.corpus), None
-        if self.probabilities:
-            confidences = tagger.probabilities(text.corpus)[range(len(labels)), labels]
-        first = self.sentences_done + 1
-        self.sentences_done += len(text.corpus)
-        column = self.model.column
-        return TaggedText(text, documents, tagger.tags, labels, column, confidences, first)

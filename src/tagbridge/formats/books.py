@@ -70,6 +70,11 @@ def chapter_counts() -> dict[str, int]:
 
 
 @cache
+def book_places() -> dict[str, int]:
+    return {code: place for place, code in enumerate([*chapter_counts(), *_RARE_CODES.split()])}
+
+
+@cache
 def _codes() -> dict[str, str]:
     rows = _rows(_PROTESTANT) + _rows(_OTHERS)
     openings: dict[str, set[str]] = {}
@@ -78,7 +83,7 @@ def _codes() -> dict[str, str]:
             openings.setdefault(name[:end], set()).add(code)
     codes = {opening: min(books) for opening, books in openings.items() if len(books) == 1}
     codes |= {name: code for code, _, *names in rows for name in names}
-    return codes | {code: code for code in (*chapter_counts(), *_RARE_CODES.split())}
+    return codes | {code: code for code in book_places()}
 
 
 @lru_cache(maxsize=1_000)

@@ -27,7 +27,12 @@ def looks_like_columns(lines: Sequence[str], tags: Collection[str] = ()) -> bool
         for row in rows
         if row
     ]
-    return len(known) >= 0.9 * len(rows) and 3 * sum(known) > 2 * len(rows)
+    if len(known) < 0.9 * len(rows):
+        return False
+    # Under any other tag set, a few short labels follow many words, in sentences.
+    labels = {row[1] for row in rows if row and "\t" in row[0]}
+    are_few = "" in lines[:-1] and 1 < len(labels) < len(rows) / 3 and max(map(len, labels)) < 16
+    return are_few or 3 * sum(known) > 2 * len(rows)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, product
 from operator import add
 
 import numpy as np
@@ -21,6 +21,9 @@ TAG_FIELD: dict[Column, int] = {"upos": 3, "xpos": 4}
 NO_SPACE = "SpaceAfter=No"
 # In fewer words than this, `_` may well be the commonest.
 FEWEST_WITHHELD = 20
+
+Marks = tuple[Sequence[str], Ints]
+"""A few items for MISC, such as `Name=value` or nothing, and the one that each word has."""
 
 _NOTES = [f"Confidence={percent / 100:.2f}" for percent in range(101)]
 _RANGE = regex.compile(r"([0-9]{1,9})-([0-9]{1,9})")
@@ -191,6 +194,7 @@ def format_conllu(
     column: Column,
     comments: Sequence[str],
     confidences: Floats | None = None,
+    marks: Marks | None = None,
 ) -> str:
     """Rows without trees. `comments` has the lines above each sentence; empty ones are left out."""
     corpus = text.corpus
@@ -210,11 +214,14 @@ def format_conllu(
     headed, plain = list(heads), len(openings)
     openings += map(add, heads.values(), map(openings.__getitem__, numbers[headed].tolist()))
     numbers[headed] = np.arange(plain, len(openings))
-    if confidences is None:
-        miscs, ending = ["_", NO_SPACE], 2 * unspaced
-    else:
-        miscs = [note + more for note in _NOTES for more in ("", f"|{NO_SPACE}")]
-        ending = 4 * _percents(confidences) + 2 * unspaced
+    choices: list[Marks] = [] if confidences is None else [(_NOTES, _percents(confidences))]
+    choices += [*filter(None, [marks]), (("", NO_SPACE), unspaced.astype(np.int64))]
+    combined = product(*(items for items, _ in choices))
+    miscs = ["|".join(filter(None, items)) or "_" for items in combined]
+    ending = np.zeros(corpus.word_count, np.int64)
+    for items, chosen_items in choices:
+        ending = ending * len(items) + chosen_items
+    ending *= 2
     ending[corpus.offsets[filled + 1] - 1] += 1
     # Each row is four pieces from small tables, so no string is built per word.
     tables = (

@@ -16,6 +16,7 @@ from tagbridge.formats.detect import BIBLES, INTERLINEAR, NAMES, Format, format_
 from tagbridge.formats.folders import Contents, Member, opened_folder
 from tagbridge.formats.markdown import parse_markdown
 from tagbridge.formats.paratext import Declared
+from tagbridge.formats.quoting import unquoted
 from tagbridge.formats.scripture import read_verses
 from tagbridge.formats.textfile import TextFile, bare_name, describe_lines, printable
 from tagbridge.formats.verses import EBIBLE_LINES, EBIBLE_LINES_OF_66_BOOKS, Verse, ebible_verses
@@ -53,7 +54,10 @@ class Document:
     numbering: Declared | None = None
 
     @classmethod
-    def read(cls, file: TextFile, format: Format | None = None) -> "Document":
+    def read(
+        cls, file: TextFile, format: Format | None = None, sides: str | None = None
+    ) -> "Document":
+        """`sides` chooses the tiers of an interlinear file."""
         if isinstance(file.memory, Lines) and list in map(type, file.memory.lines):
             split = [[] if isinstance(line, str) else line for line in file.memory.lines]
             return cls(file.name, file.lines, words=Segmented.spaced(Corpus.from_sentences(split)))
@@ -62,13 +66,13 @@ class Document:
             return cls(file.name, file.lines)
         if format in ("folder", "zip"):
             with opened_folder(file) as contents:
-                return cls.of_folder(file, contents)
+                return cls.of_folder(file, contents, sides)
         if format in BIBLES:
             return cls.of_folder(file, Contents([Member(file.name, file, format)], []))
         if format in INTERLINEAR:
             from tagbridge.formats.interlinear import read_document
 
-            return read_document(file)
+            return read_document(file, sides)
         if format == "markdown":
             return cls._of_paragraphs(file.name, parse_markdown(file))
         if format in ("conllu", "columns"):
@@ -77,12 +81,14 @@ class Document:
         raise file.error(f"is {NAMES[format]}, not the text of one language; give it as {option}")
 
     @classmethod
-    def of_folder(cls, folder: TextFile, contents: Contents) -> "Document":
+    def of_folder(
+        cls, folder: TextFile, contents: Contents, sides: str | None = None
+    ) -> "Document":
         if contents.books:
             verses = read_verses(folder, contents.books)
             lines = [verse.text for verse in verses]
             return cls(folder.name, lines, verses=verses, numbering=contents.numbering)
-        texts = {name: cls.read(file, format) for name, file, format in contents.texts}
+        texts = {name: cls.read(file, format, sides) for name, file, format in contents.texts}
         return cls.joined(folder.name, texts)
 
     @classmethod
@@ -99,7 +105,7 @@ class Document:
         if format == "conllu":
             parsed = parse_conllu(file, file.lines, "upos")
             return replace(cls.of_conllu(file.name, parsed), tagged=tagged)
-        columns = parse_columns(file, file.lines, gaps=True)
+        columns = parse_columns(file, unquoted(file.lines), gaps=True)
         return replace(cls.of_words(file.name, columns.text, columns.rows), tagged=tagged)
 
     @classmethod
@@ -191,32 +197,34 @@ class Document:
     def own_ids(self) -> list[str]:
         """What each line is called within its file: its id, reference or number."""
         if self.verses:
-            return [verse.reference.replace(" ", ".").replace(":", ".") for verse in self.verses]
+            books = {book: as_id(book) for book in {verse.book for verse in self.verses}}
+            return [
+                f"{books[book]}.{chapter}.{first}{f'-{last}' if last > first else ''}"
+                for book, chapter, first, last, _, _ in self.verses
+            ]
         if self.ids:
             named = zip(self.ids, self.line_numbers, strict=True)
             return [as_id(given) or str(number) for given, number in named]
         return list(map(str, self.line_numbers))
 
-    def line_ids(self) -> list[str]:
+    def line_ids(self, label: str = "") -> list[str]:
         """A stable name for each line, such as `story:12` or `bible:MRK.1.4`. No two are equal."""
         own = self.own_ids()
-        seen: Counter[str] = Counter()
-        ids = []
-        for label, start, stop in self.labels():
-            for line in range(start, stop):
-                name = f"{label}:{own[line]}"
-                seen[name] += 1
-                ids.append(name if seen[name] == 1 else f"{name}:{seen[name]}")
+        labels = [(label, 0, len(own))] if label else self.labels()
+        ids = [f"{text}:{name}" for text, start, stop in labels for name in own[start:stop]]
+        repeats: dict[str, int] = {}
+        for line, name in enumerate(ids):
+            repeats[name] = times = repeats.get(name, 0) + 1
+            if times > 1:
+                ids[line] = f"{name}:{times}"
         return ids
 
     def labels(self) -> list[tuple[str, int, int]]:
         """`files`, or the one file, with names that are fit for an id."""
         if self.files is None:
-            return [(as_id(bare_name(Path(self.name).absolute())), 0, len(self.lines))]
-        return [
-            (as_id(Path(path).with_name(bare_name(path)).as_posix()), start, stop)
-            for path, start, stop in self.files
-        ]
+            return [(label_of(self.name), 0, len(self.lines))]
+        labels = labels_of([path for path, _, _ in self.files])
+        return [(label, *file[1:]) for label, file in zip(labels, self.files, strict=True)]
 
     @cached_property
     def record(self) -> dict[str, str]:
@@ -237,6 +245,19 @@ class Document:
             return self.verses[line].reference
         paths = [f"{path}:" for path, start, stop in self.files or () if start <= line < stop]
         return f"{''.join(paths)}{self.line_numbers[line]}"
+
+
+def label_of(name: str) -> str:
+    return as_id(bare_name(Path(name).absolute()))
+
+
+def labels_of(paths: Sequence[str]) -> list[str]:
+    """For the texts of a folder. An ending stays only where it tells two apart."""
+    bare = [as_id(Path(path).with_name(bare_name(path)).as_posix()) for path in paths]
+    counts = Counter(bare)
+    return [
+        as_id(path) if counts[name] > 1 else name for path, name in zip(paths, bare, strict=True)
+    ]
 
 
 def as_id(name: str) -> str:

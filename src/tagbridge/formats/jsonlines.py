@@ -1,53 +1,73 @@
 """JSON Lines: a record for each sentence, with the place of each word in its text."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from tagbridge.formats.citations import Citations
 from tagbridge.formats.documents import Document
-from tagbridge.runtime.arrays import Floats, offsets_of
+from tagbridge.formats.textfile import printable
+from tagbridge.runtime.arrays import Ints, offsets_of
 from tagbridge.text.segmented import Segmented
 
 
 def format_json_lines(
-    text: Segmented, documents: Sequence[Document], tags: Sequence[str], confidences: Floats | None
+    text: Segmented,
+    documents: Sequence[Document],
+    values: Mapping[str, Sequence[object]],
+    citations: Citations,
 ) -> str:
-    """`documents` hold the lines that `text` was cut from, in order."""
-    lines = [line for document in documents for line in document.lines]
-    places = [_place(each, line) for each in documents for line in range(len(each.lines))]
+    """`documents` hold the lines that `text` was cut from. `values` has an entry for each word."""
+    texts = [each for document in documents for each in document.texts().values()]
+    lines = [line for each in texts for line in each.lines]
+    places = [place for each in texts for place in _places(each)]
     whole, line_starts = "\n".join(lines), offsets_of([len(line) + 1 for line in lines])
-    spans = np.array(list(_find(text.tokens.words(), whole)), np.int64).reshape(-1, 2)
-    spans = np.repeat(spans, np.diff(text.token_starts), axis=0)
+    spans = np.repeat(_spans(text.tokens.words(), whole), np.diff(text.token_starts), axis=0)
     words, records = text.corpus.words(), []
-    for first, stop in pairwise(np.unique(text.corpus.offsets).tolist()):
+    for sentence, (first, stop) in enumerate(pairwise(text.corpus.offsets.tolist())):
+        if first == stop:
+            continue
         start, end = int(spans[first, 0]), int(spans[stop - 1, 1])
         line = int(np.searchsorted(line_starts, start, "right")) - 1
         tagged: list[dict[str, Any]] = [
-            {"word": words[word], "tag": tags[word], "start": left, "end": right}
+            {"word": words[word], "tag": None, "start": left, "end": right}
             for word, (left, right) in enumerate((spans[first:stop] - start).tolist(), first)
         ]
-        if confidences is not None:
-            for entry, confidence in zip(tagged, confidences[first:stop].tolist(), strict=True):
-                entry["confidence"] = round(confidence, 2)
-        place = places[line] | {"offset": start - int(line_starts[line])}
-        records.append(place | {"text": whole[start:end], "words": tagged})
-    return "".join([_line(record) for record in records])
+        for name, column in values.items():
+            for entry, value in zip(tagged, column[first:stop], strict=True):
+                entry[name] = value
+        record = {"id": citations.ids[sentence]} | places[line]
+        record |= {"offset": start - int(line_starts[line]), "text": whole[start:end]}
+        if translation := citations.translations[sentence]:
+            record["translation"] = translation
+        records.append(_line(record | {"words": tagged}))
+    return "".join(records)
 
 
-def _place(document: Document, line: int) -> dict[str, Any]:
-    place = document.place(line)
-    return {"file": document.name, document.unit: place if document.verses else int(place)}
+def _places(text: Document) -> Iterator[dict[str, Any]]:
+    name = printable(text.name)
+    for place in [verse.reference for verse in text.verses] if text.verses else text.line_numbers:
+        yield {"file": name, text.unit: place}
 
 
-def _find(tokens: Sequence[str], whole: str) -> Iterator[tuple[int, int]]:
-    end = 0
+def _spans(tokens: Sequence[str], whole: str) -> Ints:
+    """Where each token starts and ends. A line break or more space may stand inside one."""
+    spans, end = [], 0
     for token in tokens:
-        start = whole.index(token, end)
-        end = start + len(token)
-        yield start, end
+        start = whole.find(token, end, end + len(token) + 1)
+        if start >= 0:
+            end = start + len(token)
+        else:
+            first, *others = "".join(token.split())
+            start = end = whole.index(first, end)
+            for letter in others:
+                end = whole.index(letter, end + 1)
+            end += 1
+        spans.append((start, end))
+    return np.array(spans, np.int64).reshape(-1, 2)
 
 
 def _line(record: dict[str, Any]) -> str:

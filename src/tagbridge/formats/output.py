@@ -11,13 +11,20 @@ from typing import BinaryIO
 from xopen import xopen
 
 from tagbridge.errors import InputError
+from tagbridge.formats.endings import OutputKind, check_ending
 from tagbridge.formats.textfile import STANDARD_STREAM, TEXT_SUFFIXES, PathLike, format_suffix
 
 
 def check_output(
-    path: PathLike | None, inputs: Iterable[object], other_outputs: Iterable[PathLike | None] = ()
+    path: PathLike | None,
+    inputs: Iterable[object],
+    other_outputs: Iterable[PathLike | None] = (),
+    kind: OutputKind | None = None,
 ) -> None:
-    """Refuse, before any work is done, an output that cannot be written or is an input."""
+    """Refuse, before any work is done, an output that cannot be written or is an input.
+
+    Refuse too an ending that promises something other than this `kind` of file.
+    """
     if path is None or os.fspath(path) == STANDARD_STREAM:
         return
     output = Path(path)
@@ -29,15 +36,22 @@ def check_output(
         raise InputError("is named for two outputs; give each its own file", str(path))
     files = [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
     files += [Path(f"{each}.private") for each in files]
-    if not output.is_file():
-        return
+    if output.is_file():
+        _refuse_input(output, files)
+    if kind:
+        check_ending(path, kind)
+
+
+def _refuse_input(output: Path, files: list[Path]) -> None:
     piped = Path(STANDARD_STREAM) in files and os.path.samestat(os.fstat(0), output.stat())
     if piped or any(each.exists() and output.samefile(each) for each in files):
-        raise InputError("is also an input; choose another output", str(path))
+        raise InputError("is also an input; choose another output", str(output))
     if format_suffix(output.resolve()) in TEXT_SUFFIXES and any(
         each.resolve() in output.resolve().parents for each in files
     ):
-        raise InputError("is a text or a book of an input folder; choose another output", str(path))
+        raise InputError(
+            "is a text or a book of an input folder; choose another output", str(output)
+        )
 
 
 def make_folder(path: PathLike) -> None:

@@ -5,13 +5,13 @@ from functools import partial
 
 from tagbridge.errors import warn_at
 from tagbridge.formats import xml_bibles
+from tagbridge.formats.books import book_places
 from tagbridge.formats.detect import Format
 from tagbridge.formats.folders import Member
 from tagbridge.formats.keyed import parse_keyed
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.usfm import parse_usfm
 from tagbridge.formats.verses import Verse, parse_ebible
-from tagbridge.formats.versification import book_order
 from tagbridge.formats.xml_bibles import parse_xml_bible
 
 _PARSERS: dict[Format, Callable[[TextFile], list[Verse]]] = {
@@ -36,7 +36,7 @@ def read_verses(bible: TextFile, books: Sequence[Member]) -> list[Verse]:
 
 def _in_order(name: str, verses: list[Verse]) -> list[Verse]:
     """Sorted, with the parts of a verse joined. Of two verses with one number, the first stays."""
-    order = book_order()
+    order = book_places()
     verses = sorted(
         (verse for verse in verses if verse.text),
         key=lambda v: (order.get(v.book, len(order)), v.book, v.chapter, v.first),

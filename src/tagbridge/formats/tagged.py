@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from tagbridge.formats.citations import Citations
 from tagbridge.formats.columns import format_columns
-from tagbridge.formats.conllu import confidence_notes, format_conllu, sentence_texts
+from tagbridge.formats.conllu import Marks, confidence_notes, format_conllu, sentence_texts
 from tagbridge.formats.documents import Document
+from tagbridge.formats.endings import OutputFormat, tagged_format
 from tagbridge.formats.jsonlines import format_json_lines
 from tagbridge.formats.output import write_text
 from tagbridge.formats.textfile import PathLike
 from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.tagset import Column, TagSet
-
-OutputFormat = Literal["conllu", "columns", "jsonl"]
 
 
 class TaggedWord(NamedTuple):
@@ -28,7 +28,10 @@ class TaggedWord(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TaggedText:
-    """`text` was cut from the lines of `documents`. Sentences are numbered from `first_number`."""
+    """`text` has a sentence for each line of `documents`. A negative label is no tag.
+
+    Where lines were divided into those sentences, `undivided` has them as they were read.
+    """
 
     text: Segmented
     documents: Sequence[Document]
@@ -36,10 +39,12 @@ class TaggedText:
     labels: Ints
     column: Column
     confidences: Floats | None = None
-    first_number: int = 1
+    marks: Marks | None = None
+    undivided: Sequence[Document] = ()
+    citations: Citations | None = None
 
     def word_tags(self) -> list[str]:
-        tags: list[str] = np.array(self.tags, object)[self.labels].tolist()
+        tags: list[str] = np.array([*self.tags, "_"], object)[self.labels].tolist()
         return tags
 
     def sentences(self) -> list[list[TaggedWord]]:
@@ -49,18 +54,23 @@ class TaggedText:
         return [words[start:stop] for start, stop in pairwise(corpus.offsets.tolist())]
 
     def formatted(self, format: OutputFormat = "conllu") -> str:
-        if format == "jsonl":
-            return format_json_lines(self.text, self.documents, self.word_tags(), self.confidences)
         sure = self.confidences
         if format == "columns":
             notes = None if sure is None else confidence_notes(sure)
             figures = [[note.partition("=")[2] for note in notes]] if notes else []
             return format_columns(self.text.corpus, self.word_tags(), *figures)
-        comments = [
-            f"# sent_id = {number}\n# text = {written}\n"
-            for number, written in enumerate(sentence_texts(self.text), self.first_number)
-        ]
-        return format_conllu(self.text, self.tags, self.labels, self.column, comments, sure)
+        citations = self.citations or Citations.of(self.documents)
+        if format == "jsonl":
+            values: dict[str, Sequence[object]] = {"tag": self.word_tags()}
+            if sure is not None:
+                values["confidence"] = [round(each, 2) for each in sure.tolist()]
+            if self.marks:
+                values["mark"] = [self.marks[0][each] or None for each in self.marks[1].tolist()]
+            return format_json_lines(self.text, self.undivided or self.documents, values, citations)
+        comments = citations.comments(sentence_texts(self.text))
+        labelled = self.text, self.tags, self.labels, self.column
+        return format_conllu(*labelled, comments, sure, self.marks)
 
-    def save(self, path: PathLike, format: OutputFormat = "conllu") -> None:
-        write_text(path, [self.formatted(format)])
+    def save(self, path: PathLike, format: OutputFormat | None = None) -> None:
+        """With no `format`, the name's ending chooses it: .tsv, .jsonl, or else CoNLL-U."""
+        write_text(path, [self.formatted(tagged_format(path, format))])

@@ -42,12 +42,16 @@ def format_suffix(path: PathLike) -> str:
     return (Path(name.stem) if name.suffix in _COMPRESSED else name).suffix
 
 
+def is_compressed(path: PathLike) -> bool:
+    return Path(path).suffix.lower() in _COMPRESSED
+
+
 def bare_name(path: PathLike) -> str:
     """A name without the suffixes of its format: `a.b` for `a.b.tsv.gz`."""
     name = Path(path)
     if name.is_dir():
         return name.name
-    return (Path(name.stem) if name.suffix.lower() in _COMPRESSED else name).stem
+    return (Path(name.stem) if is_compressed(name) else name).stem
 
 
 def printable(name: str) -> str:
@@ -165,7 +169,7 @@ class TextFile:
 
     def archive(self) -> zipfile.ZipFile:
         """The file as a zip archive. Nothing is unpacked to disk."""
-        in_place = Path(self.path).is_file() and Path(self.path).suffix.lower() not in _COMPRESSED
+        in_place = Path(self.path).is_file() and not is_compressed(self.path)
         source = self.path if in_place else io.BytesIO(b"".join(self.limited_blocks()))
         try:
             return zipfile.ZipFile(source)
