@@ -138,9 +138,12 @@ def test_bibles_must_share_a_verse(read):
 
 
 def test_tag_reads_the_verses_alone(cli, toy_model, write):
-    plain = cli("tag", toy_model, write("a.txt", "El perro come.")).out
-    assert cli("tag", toy_model, write("a.usfm", OPENING + r"\v 1 El perro come.")).out == plain
-    assert cli("tag", toy_model, write("a.tsv", "MAT 1:1\tEl perro come.")).out == plain
+    def tagged(name, content):
+        return cli("tag", toy_model, write(name, content), "--format", "columns").out
+
+    plain = tagged("a.txt", "El perro come.")
+    assert tagged("a.usfm", OPENING + r"\v 1 El perro come.") == plain
+    assert tagged("a.tsv", "MAT 1:1\tEl perro come.") == plain
 
 
 def test_russian_psalms_find_their_english_verses(data):

@@ -41,12 +41,12 @@ def test_demo_prints_a_command_that_works(cli, tmp_path, monkeypatch):
 def test_running_text_is_split_into_sentences(cli, toy_model, write):
     out = cli("tag", toy_model, write("a.txt", "El perro come. La niña  lee.\n\n")).out
     assert out.startswith(
-        "# sent_id = 1\n# text = El perro come.\n"
+        "# newdoc id = a\n# sent_id = a:1\n# text = El perro come.\n"
         "1\tEl\t_\tDET\t_\t_\t_\t_\t_\t_\n"
         "2\tperro\t_\tNOUN\t_\t_\t_\t_\t_\t_\n"
         "3\tcome\t_\tVERB\t_\t_\t_\t_\t_\tSpaceAfter=No\n"
         "4\t.\t_\tPUNCT\t_\t_\t_\t_\t_\t_\n\n"
-        "# sent_id = 2\n# text = La niña lee.\n"
+        "# sent_id = a:1:2\n# text = La niña lee.\n"
     )
 
 

@@ -97,7 +97,7 @@ def test_json_lines_say_where_a_verse_or_a_conllu_sentence_stands(model, write):
     assert (verse["verse"], verse["text"]) == ("MRK 1:2", "El perro.")
     conllu = write("b", tagged(model, write("a", "Sí.\nLa casa del perro.")))
     second = json.loads(tagged(model, conllu, format="jsonl", probabilities=True).splitlines()[1])
-    assert (second["line"], second["text"]) == (8, "La casa del perro.")
+    assert (second["line"], second["text"]) == (9, "La casa del perro.")
     assert 0.5 < second["words"][0]["confidence"] <= 1
 
 

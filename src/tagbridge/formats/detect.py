@@ -149,10 +149,10 @@ def format_of(file: TextFile, *, streaming: bool = False, tags: Collection[str] 
         raise _unread(file, _UNREAD_SUFFIXES[suffix])
     if suffix in USFM_SUFFIXES:
         return "usfm"
-    if looks_like_conllu(lines):
-        return "conllu"
     if looks_keyed(lines):
         return "verses"
+    if looks_like_conllu(lines):
+        return "conllu"
     if found:
         return found
     if looks_like_columns(lines[:LINES_SAMPLED], tags):

@@ -150,9 +150,13 @@ class Document:
 
     def as_bible(self) -> "Document":
         """Beside a Bible, plain lines that are as many as eBible's verses are those verses."""
+        return self._as_bible or self
+
+    @cached_property
+    def _as_bible(self) -> "Document | None":
         fits = len(self.lines) in (EBIBLE_LINES, EBIBLE_LINES_OF_66_BOOKS) and self.numbers is None
         verses = ebible_verses(self.lines) if fits and not (self.verses or self.words) else None
-        return Document(self.name, [v.text for v in verses], verses=verses) if verses else self
+        return Document(self.name, [v.text for v in verses], verses=verses) if verses else None
 
     def texts(self) -> dict[str, "Document"]:
         """A folder's texts by their paths inside it. A single file is its own only text."""

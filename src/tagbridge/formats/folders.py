@@ -26,7 +26,7 @@ _TEXTS: tuple[Format, ...] = ("text", "markdown", "conllu", "columns", *INTERLIN
 _ABOUT_THE_FOLDER = ("readme", "license", "licence", "copying", "copyright", "changelog")
 _NEVER_TEXT = regex.compile(
     r"\.(?:wav|mp[34]|flac|ogg|m4a|mov|png|jpe?g|gif|svg|pfsx?|bak|typ|lng|prj|ini|css|asc"
-    r"|tagger|aligner|private)"
+    r"|vrs|tagger|aligner|private)"
 )
 
 
@@ -81,7 +81,8 @@ def _of_project(folder: TextFile, files: dict[str, TextFile], project: Project) 
     if project.encoding and folder.encoding == DEFAULT_ENCODING:
         for file in files.values():
             file.encoding = project.encoding
-    books = _books(folder, _recognised(files)[0])
+    members = [each for each in _recognised(files)[0] if each.format in ("usfm", "usx")]
+    books = _books(folder, members)
     named = [each for each in books if project.may_hold(each.name)] or books
     strays = [each.name for each in books if each not in named and "/" not in each.name]
     warn_at(folder.name, "books left out, as its settings name books otherwise", strays, "file")

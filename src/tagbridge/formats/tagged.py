@@ -59,14 +59,15 @@ class TaggedText:
             notes = None if sure is None else confidence_notes(sure)
             figures = [[note.partition("=")[2] for note in notes]] if notes else []
             return format_columns(self.text.corpus, self.word_tags(), *figures)
-        citations = self.citations or Citations.of(self.documents)
+        documents = self.documents or [Document("text", sentence_texts(self.text))]
+        citations = self.citations or Citations.of(documents)
         if format == "jsonl":
             values: dict[str, Sequence[object]] = {"tag": self.word_tags()}
             if sure is not None:
                 values["confidence"] = [round(each, 2) for each in sure.tolist()]
             if self.marks:
                 values["mark"] = [self.marks[0][each] or None for each in self.marks[1].tolist()]
-            return format_json_lines(self.text, self.undivided or self.documents, values, citations)
+            return format_json_lines(self.text, self.undivided or documents, values, citations)
         comments = citations.comments(sentence_texts(self.text))
         labelled = self.text, self.tags, self.labels, self.column
         return format_conllu(*labelled, comments, sure, self.marks)

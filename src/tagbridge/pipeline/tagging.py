@@ -70,13 +70,13 @@ class Output:
 
     def copy(self, path: PathLike, format: Format) -> str:
         """An interlinear file as it was, with the tags added."""
-        from tagbridge.formats.interlinear import tagged_copy
-
         options = self._options
         file = TextFile(path, options.encoding)
         if (found := format_of(file)) != format:
             cause = f"is {NAMES[found]}, and only {NAMES[format]} can be copied to .{format}"
             raise file.error(f"{cause}; end the output's name in .conllu")
+        from tagbridge.formats.interlinear import tagged_copy
+
         document = Document.read(file, format, options.sides)
         text = split_lines(document, self._model.tokenizer, options.pretokenized)
         tagged = self._tagged(text, self._tags_of(document, text))
