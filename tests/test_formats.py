@@ -6,6 +6,7 @@ import sys
 import zipfile
 
 import pytest
+from openpyxl import Workbook
 
 from tagbridge.errors import InputError, InputWarning
 from tagbridge.formats.books import book_code
@@ -176,6 +177,17 @@ def test_usfm_loses_and_glues_nothing(read, usfm, expected):
 def test_what_is_left_out_or_unknown_is_named(read, content, expected):
     with pytest.warns(InputWarning, match=expected):
         assert read(content).lines == ["a", "b"]
+
+
+def test_a_sheet_may_hold_a_bible_or_one_column_of_text(read, tmp_path):
+    book = Workbook()
+    for row in (["Book", "Chapter", "Verse", "Text"], ["Mark", 1, 1, "a"], ["Mark", 1, 2, "b"]):
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert verses(Document.read(TextFile(tmp_path / "a.xlsx"))) == {"MRK 1:1": "a", "MRK 1:2": "b"}
+    assert read('Uno.\n"Dos, tres."\nSí.\n', "a.csv").lines == ["Uno.", "Dos, tres.", "Sí."]
+    with pytest.raises(InputError, match=r"CSV.*--parallel"):
+        read("One.,Uno.\nTwo.,Dos.\n", "a.csv")
 
 
 def test_books_have_many_names():

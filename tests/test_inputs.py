@@ -2,6 +2,7 @@
 
 import gzip
 import lzma
+import re
 import sys
 import unicodedata
 
@@ -133,7 +134,8 @@ EN, ES = 'xml:lang="EN-us"', 'lang="es"'
 )
 def test_one_file_equals_two(cli, toy_inputs, write, name, content, options):
     joint = ("--parallel", write(name, content), *options)
-    assert cli("project", "--treebank", TREEBANK, *joint).out == cli("project", *toy_inputs).out
+    one, two = cli("project", "--treebank", TREEBANK, *joint), cli("project", *toy_inputs)
+    assert re.sub(r"id = .*", "", one.out) == re.sub(r"id = .*", "", two.out) != ""
     assert cli("align", *joint).out == cli("align", *toy_inputs[2:]).out != ""
 
 

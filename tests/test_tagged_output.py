@@ -105,6 +105,16 @@ def test_guided_tags_are_the_best_path_through_the_given_one(kind):
     assert free.tolist() == tagger.decode(corpus, chain.viterbi)[0].tolist()
 
 
+def test_an_interlinear_text_keeps_its_words_ids_and_translations(cli, toy_model, write):
+    text = write("a.txt", "\\ref s1\n\\tx El perro-grande come\n\\ft The big dog eats.\n")
+    out = cli("tag", toy_model, text, "--sides", "tx").out
+    assert (comments(out, "sent_id"), comments(out, "translation")) == (
+        ["a:s1"],
+        ["The big dog eats."],
+    )
+    assert "\tperro-grande\t" in out
+
+
 def test_a_range_of_one_word_is_skipped(cli, toy_model, write):
     path = write("a", "1-1\tperro" + "\t_" * 8 + "\n" + conllu(("perro", "_")))
     outcome = cli("tag", toy_model, path, "--format", "columns")

@@ -14,10 +14,12 @@ from tagbridge.formats.columns import parse_columns
 from tagbridge.formats.conllu import Conllu, parse_conllu, sentence_texts
 from tagbridge.formats.detect import BIBLES, INTERLINEAR, NAMES, Format, format_of
 from tagbridge.formats.folders import Contents, Member, opened_folder
+from tagbridge.formats.keyed import in_named_order, looks_keyed, parse_rows
 from tagbridge.formats.markdown import parse_markdown
 from tagbridge.formats.paratext import Declared
 from tagbridge.formats.quoting import unquoted
-from tagbridge.formats.scripture import read_verses
+from tagbridge.formats.scripture import in_order, read_verses
+from tagbridge.formats.tables import sheet_rows
 from tagbridge.formats.textfile import TextFile, bare_name, describe_lines, printable
 from tagbridge.formats.verses import EBIBLE_LINES, EBIBLE_LINES_OF_66_BOOKS, Verse, ebible_verses
 from tagbridge.memory import Lines
@@ -55,7 +57,7 @@ class Document:
 
     @classmethod
     def read(
-        cls, file: TextFile, format: Format | None = None, sides: str | None = None
+        cls, file: TextFile, format: Format | None = None, sides: str | Sequence[str] | None = None
     ) -> "Document":
         """`sides` chooses the tiers of an interlinear file."""
         if isinstance(file.memory, Lines) and list in map(type, file.memory.lines):
@@ -77,12 +79,14 @@ class Document:
             return cls._of_paragraphs(file.name, parse_markdown(file))
         if format in ("conllu", "columns"):
             return cls._of_tagged(file, format)
+        if format in ("csv", "xlsx") and (document := cls._of_sheet(file, format)):
+            return document
         option = "--dictionary" if format == "lift" else "--parallel"
         raise file.error(f"is {NAMES[format]}, not the text of one language; give it as {option}")
 
     @classmethod
     def of_folder(
-        cls, folder: TextFile, contents: Contents, sides: str | None = None
+        cls, folder: TextFile, contents: Contents, sides: str | Sequence[str] | None = None
     ) -> "Document":
         if contents.books:
             verses = read_verses(folder, contents.books)
@@ -90,6 +94,23 @@ class Document:
             return cls(folder.name, lines, verses=verses, numbering=contents.numbering)
         texts = {name: cls.read(file, format, sides) for name, file, format in contents.texts}
         return cls.joined(folder.name, texts)
+
+    @classmethod
+    def _of_sheet(cls, file: TextFile, format: Format) -> "Document | None":
+        """A Bible's verses, or one column of text."""
+        rows = {number: [" ".join(c.split()) for c in cells] for number, cells in sheet_rows(file)}
+        table = [rows.get(number + 1, []) for number in range(max(rows, default=0))]
+        tabbed = ["\t".join(cells) for cells in table]
+        if looks_keyed(tabbed):
+            verses = in_order(file, parse_rows(file, in_named_order(tabbed)))
+            return cls(file.name, [verse.text for verse in verses], verses=verses)
+        wide = [line for line, cells in enumerate(table) if sum(map(bool, cells)) > 1]
+        if wide and (format == "xlsx" or 2 * len(wide) > sum(map(any, table))):
+            return None
+        lines = ["".join(cells) for cells in table]
+        for line in wide:  # under a locale's other separator, a comma needs no quotes
+            lines[line] = file.lines[line]
+        return cls(file.name, lines)
 
     @classmethod
     def _of_paragraphs(cls, name: str, paragraphs: list[tuple[int, str]]) -> "Document":

@@ -26,7 +26,7 @@ _TEXTS: tuple[Format, ...] = ("text", "markdown", "conllu", "columns", *INTERLIN
 _ABOUT_THE_FOLDER = ("readme", "license", "licence", "copying", "copyright", "changelog")
 _NEVER_TEXT = regex.compile(
     r"\.(?:wav|mp[34]|flac|ogg|m4a|mov|png|jpe?g|gif|svg|pfsx?|bak|typ|lng|prj|ini|css|asc"
-    r"|vrs|tagger|aligner|private)"
+    r"|tagger|aligner|private)"
 )
 
 
@@ -111,7 +111,7 @@ def _recognised(files: dict[str, TextFile]) -> tuple[list[Member], dict[str, Inp
     """The files in a format that is read, and the refusal of each other."""
     members, unread = [], {}
     for name in sorted(files, key=_natural):
-        if bare_name(name).lower() in _ABOUT_THE_FOLDER:
+        if bare_name(name).lower() in _ABOUT_THE_FOLDER or format_suffix(name) == ".vrs":
             continue
         try:
             members.append(Member(name, files[name], format_of(files[name])))

@@ -27,14 +27,10 @@ _PARSERS: dict[Format, Callable[[TextFile], list[Verse]]] = {
 
 
 def read_verses(bible: TextFile, books: Sequence[Member]) -> list[Verse]:
-    verses = [verse for _, file, format in books for verse in _PARSERS[format](file)]
-    verses = _in_order(bible.name, verses)
-    if not verses:
-        raise bible.error("is a Bible that has no verses: every one is blank or missing")
-    return verses
+    return in_order(bible, [verse for _, file, format in books for verse in _PARSERS[format](file)])
 
 
-def _in_order(name: str, verses: list[Verse]) -> list[Verse]:
+def in_order(bible: TextFile, verses: list[Verse]) -> list[Verse]:
     """Sorted, with the parts of a verse joined. Of two verses with one number, the first stays."""
     order = book_places()
     verses = sorted(
@@ -53,5 +49,7 @@ def _in_order(name: str, verses: list[Verse]) -> list[Verse]:
         if before[:5] != verse[:5]:
             last, text = max(before.last, verse.last), f"{before.text} {verse.text}"
             kept[-1] = before._replace(last=last, part=verse.part, text=text)
-    warn_at(name, "verse numbers that come twice", repeated, "verse")
+    if not kept:
+        raise bible.error("is a Bible that has no verses: every one is blank or missing")
+    warn_at(bible.name, "verse numbers that come twice", repeated, "verse")
     return kept
