@@ -10,7 +10,7 @@ import pytest
 import tagbridge
 from tagbridge.api.demo import SOURCE, TARGET, TREEBANK
 from tagbridge.errors import InputError
-from tagbridge.formats.modelfile import State, header_of, load_state, save_state
+from tagbridge.formats.modelfile import State, checksum, header_of, load_state, save_state
 from tagbridge.pipeline.alignment import AlignerModel
 from tests import pinned
 from tests.test_pinned import FILES
@@ -136,3 +136,14 @@ def test_the_fault_is_named(cli, tmp_path, name, array, change):
     state.arrays[array] = change(state.arrays[array])
     save_state(tmp_path / "m", "tagger", state)
     assert "m: this tagger is damaged: " in cli("tag", tmp_path / "m", TARGET).error
+
+
+def test_a_second_file_with_one_change_never_stops_the_tagger(toy_model, tmp_path):
+    model, chance = load_state(toy_model, "tagger"), random.Random(0)
+    glossary = load_state(f"{toy_model}.private", "glossary")
+    for _ in range(TRIES):
+        changed, _ = mutated(glossary, chance)
+        save_state(tmp_path / "m.private", "glossary", changed)
+        model.values["private"] = checksum(changed)
+        save_state(tmp_path / "m", "tagger", model)
+        use_tagger(tagbridge.load(tmp_path / "m"))

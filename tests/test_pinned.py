@@ -9,7 +9,7 @@ from tagbridge.taggers.contract import TAGGERS
 from tagbridge.taggers.features import FEATURES
 from tests import pinned
 
-FILES = sorted([*pinned.FOLDER.glob("*/*.tagger"), *pinned.FOLDER.glob("*/*.aligner")])
+FILES = sorted(path for path in pinned.FOLDER.glob("format-*/*") if path.suffix in pinned.READERS)
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")

@@ -9,7 +9,7 @@ import numpy as np
 
 from tagbridge.errors import InputError
 from tagbridge.formats import private
-from tagbridge.formats.checks import require, typed
+from tagbridge.formats.checks import require, strings, typed
 from tagbridge.formats.modelfile import State, checksum, opened_state, serialized
 from tagbridge.formats.textfile import PathLike
 from tagbridge.glossary import Glossary
@@ -147,9 +147,17 @@ def load(path: PathLike) -> Model:
             Tokenizer.from_json(state.values["tokenizer"]),
             state.values["column"],
             Seen.from_state(state),
-            typed("record", state.values["record"], dict),
+            _record(state.values["record"]),
             *_glossary(path, state),
         )
+
+
+def _record(saved: object) -> dict[str, Any]:
+    record = typed("record", saved, dict)
+    for name, kind in ("method", str), ("settings", dict), ("files", dict):
+        typed(name, record.get(name, kind()), kind)
+    strings("messages", record.get("messages", []))
+    return record
 
 
 def _glossary(path: PathLike, state: State) -> tuple[Glossary | None, Absent | None]:

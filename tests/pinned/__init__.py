@@ -36,5 +36,23 @@ def aligner_outputs(path):
     }
 
 
+def prepared_outputs(path):
+    """What the file holds. What is fitted from it may improve."""
+    prepared = tagbridge.Prepared.load(path)
+    (source,) = prepared.sources
+    links = source.links.part(0, 2)
+    return {
+        "lines": prepared.documents[0].lines[:3],
+        "words": [" ".join(each) for each in prepared.target.corpus.sentences()][:3],
+        "tags": [source.tags[tag] for tag in source.best_path[:20]],
+        "links": [f"{i}-{j}" for i, j in zip(links.source, links.target, strict=True)],
+        "confidences": [round(chance, 3) for chance in links.probability.tolist()],
+        "fits": prepared.fit().tag(["El", "perro"])[1][1],
+    }
+
+
+READERS = {".tagger": tagger_outputs, ".aligner": aligner_outputs, ".prepared": prepared_outputs}
+
+
 def outputs(path):
-    return tagger_outputs(path) if path.suffix == ".tagger" else aligner_outputs(path)
+    return READERS[path.suffix](path)

@@ -9,6 +9,7 @@ from tests.pinned import SAMPLE, outputs
 from tests.tiny_encoder import tiny_encoder
 
 TREEBANK, SOURCE, TARGET = (SAMPLE / n for n in ("english.tagged", "english.txt", "spanish.txt"))
+GOLD = SAMPLE / "spanish.tagged"
 
 
 def models():
@@ -26,9 +27,15 @@ def models():
             f"{name}.aligner",
             tagbridge.align(SOURCE, TARGET, aligner=name, encoder=encoder).model,
         )
+    told = {"dictionary": {"perro": ["NOUN"], "zarzamora": ["NOUN"]}, "text": TARGET}
+    yield "answers.tagger", tagbridge.induce(TREEBANK, SOURCE, TARGET, gold=GOLD, **told)
+    kept = {"encoder": tiny_encoder(), "keep_encoder": True}
+    yield "encoder-answers.tagger", tagbridge.induce(TREEBANK, **kept, **told)
+    yield "sample.prepared", tagbridge.prepare(TREEBANK, SOURCE, TARGET, text=TARGET)
 
 
 folder, found = Path(sys.argv[1]), {}
+folder.mkdir(exist_ok=True)
 for name, model in models():
     model.save(folder / name)
     found[name] = outputs(folder / name)

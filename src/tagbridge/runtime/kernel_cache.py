@@ -1,15 +1,68 @@
-"""numba's disk cache, without the quarter of a second that it spends on preparing to compile."""
+"""numba's disk cache, without the quarter of a second that it spends on preparing to compile.
 
+What is damaged is compiled again, and what cannot be written is done without. This builds on
+private parts of numba, whose versions are therefore bounded.
+"""
+
+import pickle
+import zlib
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.runtime import rtsys
+
+_CHECKSUM_BYTES = 4
 
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # numba would first import all that it can compile. Finished code needs only the allocator.
         rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+        return self._load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):
+            self._save_overload(sig, data)
+
+
+class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
+    """numba would run whatever machine code it finds. Here each file ends in a checksum, which
+    also covers the versions of numba and of the kernel's source."""
+
+    def save(self, key: Any, data: Any) -> None:
+        super().save(key, (key, data))
+
+    def load(self, key: Any) -> Any:
+        # Two processes that compile at once can give one file's name to different signatures.
+        found = super().load(key)
+        return found[1] if found and found[0] == key else None
+
+    def _load_index(self) -> Any:
+        return self._load_data(self._index_name) or {}
+
+    def _save_index(self, overloads: Any) -> None:
+        self._save_data(self._index_name, overloads)
+
+    def _load_data(self, name: str) -> Any:
+        with suppress(OSError, ImportError, AttributeError):  # or it names a type that has moved
+            whole = Path(self._data_path(name)).read_bytes()
+            content = whole[:-_CHECKSUM_BYTES]
+            if whole[-_CHECKSUM_BYTES:] == self._checksum(content):
+                return pickle.loads(content)  # numba's own format, from numba's own folder
         return None
+
+    def _save_data(self, name: str, data: Any) -> None:
+        content = self._dump(data)
+        with self._open_for_write(self._data_path(name)) as stream:
+            stream.write(content + self._checksum(content))
+
+    def _checksum(self, content: bytes) -> bytes:
+        versions = zlib.crc32(repr((self._version, self._source_stamp)).encode())
+        return zlib.crc32(content, versions).to_bytes(_CHECKSUM_BYTES)
