@@ -1,6 +1,6 @@
 """Align the words of parallel text."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from tagbridge.memory import Input
 from tagbridge.pipeline.alignment import AlignerModel, Alignment
 from tagbridge.pipeline.arguments import check_choice
 from tagbridge.pipeline.checking import HARMLESS, aligned, leave_out_mismatches, lengths_agree
+from tagbridge.pipeline.inputs import General
 from tagbridge.pipeline.pairing import Pairing
 from tagbridge.pipeline.reading import Reader, read_corpora
 from tagbridge.pipeline.splitting import learned_tokenizer, link_ends, split_lines
@@ -39,7 +40,8 @@ def align(
     model: AlignerModel | PathLike | None = None,
     symmetrize: str | None = None,
     number_tokens: bool = False,
-    pretokenized: bool = False,
+    letters: str | None = None,
+    pretokenized: bool | Literal["source", "target"] = False,
     encoding: str = DEFAULT_ENCODING,
     threads: int | None = None,
 ) -> Alignment:
@@ -49,22 +51,26 @@ def align(
     they count the tokens of `Alignment.words()`, in which punctuation stands apart. Pairs that are
     out of step get no links, and are not learned from if they are enough to mislead. The aligners
     "encoder" and "encoder-alone" read the vectors of `encoder`, a Hugging Face name or a folder.
+    `letters` are the marks that are letters in the target, in place of those that are learned.
     """
     kind = ALIGNERS[aligner]
     if symmetrize is not None:
         check_choice("symmetrization", symmetrize, list(SYMMETRIZATIONS))
     if encoder and (model or not aligner.startswith("encoder")):
         raise UsageError("--encoder goes only with --aligner encoder or encoder-alone, not --model")
+    if model and letters is not None:
+        raise UsageError("--letters does not go with --model, which splits words as it was trained")
     if not isinstance(model, AlignerModel | None):
         model = AlignerModel.load(model)
     if parallel and (source or target):
         raise UsageError("give --source and --target, or --parallel, but not both")
     (text,) = read_corpora(source, target, parallel, sides, Reader(encoding))
+    as_is = General(pretokenized=pretokenized).is_pretokenized
     with use_threads(threads):
         known = model.tokenizers if model else [None, None]
         (first, ours), (second, theirs) = both(
-            lambda: _split(text.source, known[0], pretokenized),
-            lambda: _split(text.target, known[1], pretokenized),
+            lambda: _split(text.source, known[0], as_is("source")),
+            lambda: _split(text.target, known[1], as_is("target"), letters),
         )
         corpus = Pairing(text, ours.corpus, theirs.corpus, keep_copies=True)
         options = {"encoder": read_encoder(encoder)} if encoder else {}
@@ -81,8 +87,10 @@ def align(
     )
 
 
-def _split(side: Document, saved: Tokenizer | None, as_is: bool) -> tuple[Tokenizer, Segmented]:
-    tokenizer = saved or learned_tokenizer([side])
+def _split(
+    side: Document, saved: Tokenizer | None, as_is: bool, letters: str | None = None
+) -> tuple[Tokenizer, Segmented]:
+    tokenizer = saved or learned_tokenizer([side], letters=letters).within_spaces()
     return tokenizer, split_lines(side, tokenizer, as_is)
 
 

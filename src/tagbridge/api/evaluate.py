@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -17,10 +18,12 @@ from tagbridge.formats.treebank import read_treebank
 from tagbridge.memory import Input
 from tagbridge.model import Model
 from tagbridge.pipeline.arguments import as_model, located
+from tagbridge.pipeline.inputs import General
 from tagbridge.pipeline.splitting import sentences_of, split_words
 from tagbridge.runtime.threads import use_threads
 from tagbridge.text.segmented import Treebank
 from tagbridge.text.tagset import UNTAGGED, Column, check_tags
+from tagbridge.text.tokenize.wrapping import unwrapped
 
 
 def evaluate(
@@ -31,7 +34,7 @@ def evaluate(
     text: Input | None = None,
     report: PathLike | None = None,
     column: Column = "upos",
-    pretokenized: bool = False,
+    pretokenized: bool | Literal["source", "target"] = False,
     encoding: str = DEFAULT_ENCODING,
     threads: int | None = None,
     seed: int = 0,
@@ -53,7 +56,9 @@ def evaluate(
             if raw or text:
                 lines = sentence_texts(treebank.text)
                 lines = _same_text(TextFile(text, encoding), lines) if text else lines
-                analysed = _analysed(loaded, lines, pretokenized)
+                as_is = General(pretokenized=pretokenized).is_pretokenized("target")
+                lines = unwrapped(lines, loaded.tokenizer) if text and not as_is else lines
+                analysed = _analysed(loaded, lines, as_is)
                 scores = replace(scores, raw=raw_scores(treebank, analysed))
     else:
         treebank = read_treebank(file, column)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from tagbridge.encoders import XLM_R
 from tagbridge.encoders.loading import read_encoder
@@ -13,7 +14,7 @@ from tagbridge.formats.treebank import read_treebank
 from tagbridge.formats.vectors import describe_vectors
 from tagbridge.model import Model, Seen
 from tagbridge.pipeline.arguments import check_choice, listed
-from tagbridge.pipeline.inputs import Files
+from tagbridge.pipeline.inputs import Files, General
 from tagbridge.pipeline.splitting import running_text
 from tagbridge.runtime.threads import use_threads
 from tagbridge.taggers.contract import TAGGERS
@@ -41,7 +42,7 @@ def train(
     related_stems: str | None = None,
     mix: str = "oversample",
     column: Column = "upos",
-    pretokenized: bool = False,
+    pretokenized: bool | Literal["source", "target"] = False,
     encoding: str = DEFAULT_ENCODING,
     threads: int | None = None,
     seed: int = 0,
@@ -73,8 +74,9 @@ def train(
     for file, each in zip(files["related"], other if own else [], strict=False):
         check_tags(each.tags, file.name, own[0].tags, files["treebanks"][0].name)
     tokenizer = tokenizer_from_treebank(Segmented.join([each.text for each in own or other]))
+    as_is = General(pretokenized=pretokenized).is_pretokenized("target")
     untagged, to_label = (
-        [running_text(Document.read(file), tokenizer, pretokenized)[1] for file in files[role]]
+        [running_text(Document.read(file), tokenizer, as_is)[1] for file in files[role]]
         for role in ("text", "self_train")
     )
     stemmer = _stemmer(stems, [*own, *untagged, *to_label] or other)

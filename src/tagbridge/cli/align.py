@@ -10,6 +10,7 @@ def align(
     parallel: str | None = None,
     sides: str | None = None,
     unchecked: bool = False,
+    letters: str | None = None,
     output: Output | None = None,
     aligner: str = "hmm",
     encoder: str | None = None,
@@ -40,6 +41,8 @@ def align(
         Which columns or languages of --parallel to use, source first: 1,3 or en,fr.
     unchecked
         Link every pair, without checking that the lines are in step.
+    letters
+        The marks that are letters in the target language, as in `induce`.
     output
         The file to write, in place of standard output.
     aligner
@@ -74,12 +77,13 @@ def align(
         parallel=parallel,
         sides=sides,
         unchecked=unchecked,
+        letters=letters,
         aligner=aligner,
         encoder=encoder,
         model=model,
         symmetrize=symmetrize,
         number_tokens=tokens is not None,
-        pretokenized=bool(general.pretokenized),
+        pretokenized=general.pretokenized,
         encoding=general.encoding,
         threads=general.threads,
     )

@@ -23,11 +23,15 @@ def info(model: str, /, *, json: bool = False, general: General = GENERAL) -> No
     if json:
         show_json(found)
         return
+    reviewed = found["reviewed_words"]
     facts = [
         ("Tagger", found["tagger"]),
         (f"Tags ({found['column'].upper()})", " ".join(found["tags"])),
         ("Known words", f"{found['known_words']:,}"),
-        ("Reviewed words", f"{found['reviewed_words']:,}"),
+        (
+            "Reviewed words",
+            "unknown without the private file" if reviewed is None else f"{reviewed:,}",
+        ),
         ("Settings", ", ".join(f"{name}={value}" for name, value in found["settings"].items())),
     ]
     files = [(role, name, sha256[:12]) for role, name, sha256 in files_read(found)]
@@ -35,7 +39,7 @@ def info(model: str, /, *, json: bool = False, general: General = GENERAL) -> No
         table(("Method", found["method"]), facts),
         table(("Read as", "File", "SHA-256"), files),
         *map(_corpus, found["files"].get("corpora", [])),
-        "\n".join(map(printable, found.get("messages", []))),
+        "\n".join(map(printable, dict.fromkeys([*found["spelling"], *found.get("messages", [])]))),
     )
 
 

@@ -8,8 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tagbridge.text.segmented import Segmented, Treebank
+from tagbridge.text.tokenize.plain import ZERO_WIDTH_SPACE
+from tagbridge.text.tokenize.tokenizer import SEPARATORS
 
 Span = tuple[int, int]
+
+_SEPARATORS = str.maketrans("", "", SEPARATORS + ZERO_WIDTH_SPACE)
 
 
 class Match(NamedTuple):
@@ -54,7 +58,8 @@ class _Spans:
 
 
 def unspaced(text: str) -> str:
-    return "".join(text.split())
+    """Without anything that only parts words."""
+    return "".join(text.translate(_SEPARATORS).split())
 
 
 def aligned_words(gold: Treebank, system: Treebank) -> list[tuple[int, int]]:

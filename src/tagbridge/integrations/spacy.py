@@ -15,6 +15,7 @@ from spacy.util import minibatch
 import tagbridge
 from tagbridge.text.tagset import UPOS
 from tagbridge.text.tokenize.sentences import split_sentences
+from tagbridge.text.tokenize.wrapping import unwrapped
 
 _FILE = "model.tagger"
 
@@ -50,7 +51,8 @@ class Component:
         if doc.has_annotation("SENT_START"):
             yield from ([token for token in each if not token.is_space] for each in doc.sents)
             return
-        found = split_sentences(doc.text.split("\n"), self.model.tokenizer)
+        tokenizer = self.model.tokenizer
+        found = split_sentences(unwrapped(doc.text.split("\n"), tokenizer), tokenizer)
         ends = list(accumulate(len("".join(sentence.split())) for sentence in found))
         words = [token for token in doc if not token.is_space]
         starts = accumulate((len("".join(token.text.split())) for token in words), initial=0)

@@ -1,28 +1,105 @@
 """Split documents into sentences and words. Where a file has split its own, those stand."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
-from tagbridge.errors import InputError
+from tagbridge.errors import InputError, UsageError
 from tagbridge.formats.documents import Document
 from tagbridge.formats.parallel import ParallelText
 from tagbridge.pipeline.inputs import Corpora
 from tagbridge.runtime.arrays import Flags
+from tagbridge.text.normalize import HYPHENS
 from tagbridge.text.segmented import Segmented
+from tagbridge.text.supervision import Supervision
 from tagbridge.text.tokenize.learning import tokenizer_from_text
-from tagbridge.text.tokenize.sentences import split_sentences
+from tagbridge.text.tokenize.plain import is_mark
+from tagbridge.text.tokenize.sentences import sentences_by_line, split_sentences
+from tagbridge.text.tokenize.stops import FEWEST_LINES, stand_ins
+from tagbridge.text.tokenize.teaching import taught_by_text, taught_by_words
 from tagbridge.text.tokenize.tokenizer import Tokenizer, split_at_spaces
+from tagbridge.text.tokenize.wrapping import unwrapped
+
+PAIRS_SAMPLED = 300
+# Text has no spaces between its words if its tokens are this long, and its translation has this
+# many times as many; or if they are longer still.
+LONG_TOKEN, FAR_MORE_WORDS, PHRASE_LENGTH = 12, 3.5, 30
+
+Pairs = list[tuple[str, str]]
 
 
-def learned_tokenizer(documents: Sequence[Document]) -> Tokenizer:
-    return tokenizer_from_text([line for each in documents for line in each.lines])
+def learned_tokenizer(
+    documents: Sequence[Document], translation: Sequence[str] = (), letters: str | None = None
+) -> Tokenizer:
+    if letters and not any(map(is_mark, letters)) and not letters.isspace():
+        raise UsageError(f"--letters takes marks that look like punctuation, not {letters!r}")
+    lines = [line for each in documents for line in each.lines]
+    return tokenizer_from_text(lines, translation, letters)
 
 
 def target_tokenizer(
     corpora: Sequence[ParallelText], texts: Sequence[Document], options: Corpora
 ) -> Tokenizer:
-    return learned_tokenizer(list(dict.fromkeys(each.target for each in corpora)) or texts)
+    """Learned from the target text and, where there is one, from its translation."""
+    first = {each.target: each for each in reversed(corpora)}
+    translated = [first[target] for target in dict.fromkeys(each.target for each in corpora)]
+    translation = [line for each in translated for line in each.source.lines]
+    documents = [each.target for each in translated] or texts
+    tokenizer = learned_tokenizer(documents, translation, options.letters)
+    raw = [each for each in translated if each.target.words is None]
+    if not raw or options.is_pretokenized("target"):
+        return tokenizer
+    pairs = [pair for each in raw for pair in _pairs(each)]
+    _check_spaced(tokenizer, pairs[:: max(len(pairs) // PAIRS_SAMPLED, 1)], raw[0].target.name)
+    tokenizer = _with_translated_stops(tokenizer, pairs)
+    return tokenizer.within_spaces() if options.links else tokenizer
+
+
+def taught_tokenizer(tokenizer: Tokenizer, supervision: Supervision) -> Tokenizer:
+    """It keeps the words of dictionaries whole, and splits as the tagged sentences do."""
+    entries = sorted({*supervision.lexicon.words, *supervision.dictionary.words})
+    tokenizer = taught_by_words(tokenizer, entries)
+    if not supervision.sentences:
+        return tokenizer
+    return taught_by_text(tokenizer, Segmented.join([each.text for each in supervision.sentences]))
+
+
+def _pairs(parallel: ParallelText) -> Pairs:
+    sides = (parallel.source, parallel.source_spans), (parallel.target, parallel.target_spans)
+    ours, theirs = (
+        [" ".join(side.lines[start:stop]).strip() for start, stop in spans.tolist()]
+        for side, spans in sides
+    )
+    return [pair for pair in zip(ours, theirs, strict=True) if all(pair)]
+
+
+def _check_spaced(tokenizer: Tokenizer, pairs: Pairs, name: str) -> None:
+    """Stop where whole phrases would be taken for words."""
+    tokens = tokenizer.pieces(target for _, target in pairs).corpus.words()
+    words = [token for token in tokens if len(token) > 1 and token[0].isalpha()]
+    plain = [word for word in words if not any(mark in word for mark in f"/.{HYPHENS}")]
+    length = sum(map(len, plain)) / max(len(plain), 1)
+    translated = sum(len(source.split()) for source, _ in pairs)
+    if length > PHRASE_LENGTH or (length > LONG_TOKEN and translated > FAR_MORE_WORDS * len(words)):
+        example = sorted(plain, key=len)[len(plain) // 2][:PHRASE_LENGTH]
+        raise InputError(
+            f"text such as {example!r} has no spaces between its words, and no dictionary segments "
+            "it; put a space or U+200B between the words, or if these are words, add "
+            "--pretokenized target",
+            name,
+        )
+
+
+def _with_translated_stops(tokenizer: Tokenizer, pairs: Pairs) -> Tokenizer:
+    """A mark that mostly ends the translations of questions, say, ends sentences."""
+    both = Counter((source[-1], target[-1]) for source, target in pairs if source[-1] in ".?!")
+    totals = Counter(source[-1] for source, _ in pairs)
+    marks = {m for (stop, m), n in both.items() if n >= FEWEST_LINES and 2 * n > totals[stop]}
+    marks = (marks - {*tokenizer.letters.end}) | {*tokenizer.stops.marks}
+    return replace(tokenizer, stops=replace(tokenizer.stops, marks=stand_ins(marks)))
 
 
 def sentences_of(lines: list[str], tokenizer: Tokenizer, pretokenized: bool) -> list[str]:
@@ -46,13 +123,33 @@ def split_lines(document: Document, tokenizer: Tokenizer, pretokenized: bool) ->
     return Segmented.join([document.words, split]).select(order)
 
 
+def split_document(
+    document: Document, tokenizer: Tokenizer, pretokenized: bool
+) -> tuple[Document, Segmented]:
+    """The same document with a sentence on each line, and its words. Blank lines stay, empty."""
+    if not pretokenized and (document.words is None or not document.words.corpus.lengths.all()):
+        document = _in_sentences(document, tokenizer)
+    return document, split_lines(document, tokenizer, pretokenized)
+
+
+def _in_sentences(document: Document, tokenizer: Tokenizer) -> Document:
+    lines, words = document.lines, document.words
+    if not (document.verses or document.translations or document.ids or words):
+        texts = [lines[start:stop] for _, start, stop in document.labels()]
+        lines = [line for text in texts for line in unwrapped(text, tokenizer)]
+    found = list(sentences_by_line(lines, tokenizer))
+    for line in np.flatnonzero(words.corpus.lengths).tolist() if words else ():
+        found[line] = [lines[line]]
+    origins = np.repeat(np.arange(len(found)), np.fromiter(map(len, found), np.int64, len(found)))
+    divided = document.divided(list(chain.from_iterable(found)), origins)
+    return replace(divided, words=words.select(origins)) if words else divided
+
+
 def running_text(
     document: Document, tokenizer: Tokenizer, pretokenized: bool
 ) -> tuple[Document, Segmented]:
-    """The same document with a sentence on each line, and its words."""
-    if document.words is None:
-        document = Document(document.name, sentences_of(document.lines, tokenizer, pretokenized))
-    text = split_lines(document, tokenizer, pretokenized)
+    """`split_document`, for one that must have words."""
+    document, text = split_document(document, tokenizer, pretokenized)
     if not text.corpus.word_count:
         raise InputError("has no words", document.name)
     return document, text

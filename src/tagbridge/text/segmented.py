@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagbridge.runtime.arrays import Flags, Ints, offsets_of
+from tagbridge.runtime.arrays import Flags, Ints, offsets_of, ranges
 from tagbridge.text.corpus import Corpus, intern
 from tagbridge.text.evidence import Evidence
+from tagbridge.text.runs import spell
 from tagbridge.text.tagset import TagSet
 
 
@@ -55,6 +56,32 @@ class Segmented:
         moved = (each._replace(start=int(place[each.start])) for each in self.multiwords)
         multiwords = sorted(each for each in moved if each.start >= 0)
         return Segmented(self.corpus.select(sentences), self.space_after[words], multiwords)
+
+    def fused(self, starts: Ints, lengths: Ints) -> "Segmented":
+        """With one word for each run of words. Runs are in order, and touch no multiword token."""
+        if not len(starts):
+            return self
+        corpus, inner = self.corpus, ranges(starts + 1, lengths - 1)
+        known, pieces = len(corpus.vocabulary), ranges(starts, lengths)
+        gaps = known + self.space_after[pieces]
+        gaps[np.cumsum(lengths) - 1] = known + 2
+        chosen = np.stack([corpus.ids[pieces], gaps], axis=1)
+        words = spell([*corpus.vocabulary, "", " ", "\n"], chosen).split("\n")[:-1]
+        merged, vocabulary = intern([*corpus.vocabulary, *words])
+        ids, space_after = merged[corpus.ids], self.space_after.copy()
+        ids[starts], space_after[starts] = merged[known:], space_after[starts + lengths - 1]
+        offsets = corpus.offsets - np.searchsorted(inner, corpus.offsets)
+        lost = np.searchsorted(inner, [each.start for each in self.multiwords]).tolist()
+        return Segmented(
+            Corpus(np.delete(ids, inner), offsets, vocabulary).compacted(),
+            np.delete(space_after, inner),
+            [m._replace(start=m.start - n) for m, n in zip(self.multiwords, lost, strict=True)],
+        )
+
+    @cached_property
+    def in_multiword(self) -> Flags:
+        sizes = np.diff(self.token_starts)
+        return np.repeat(sizes > 1, sizes)
 
     @cached_property
     def token_starts(self) -> Ints:

@@ -3,24 +3,51 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import regex
 
-from tagbridge.runtime.arrays import offsets_of, ranges
+from tagbridge.runtime.arrays import Hashes, offsets_of, ranges
 from tagbridge.text.corpus import Corpus
-from tagbridge.text.normalize import APOSTROPHES, HYPHENS, canonical, fold, has_letter, respell_all
+from tagbridge.text.normalize import APOSTROPHES, HYPHENS, canonical, fold, respell_all
+from tagbridge.text.runs import Runs
 from tagbridge.text.segmented import Multiword, Segmented
-from tagbridge.text.tokenize.plain import BLANK, plain_tokens, simple_tokens
-from tagbridge.text.tokenize.unspaced import cut_unspaced, has_unspaced
+from tagbridge.text.tokenize import saved
+from tagbridge.text.tokenize.hashed import Exceptions, Phrases, Split, cues_of
+from tagbridge.text.tokenize.plain import (
+    BLANK,
+    NO_LETTERS,
+    TSHEGS,
+    ZERO_WIDTH_SPACE,
+    Letters,
+    first_pattern,
+    plain_tokens,
+    simple_tokens,
+    token_pattern,
+)
+from tagbridge.text.tokenize.quotations import with_quotes_apart
+from tagbridge.text.tokenize.stops import Stops
+from tagbridge.text.tokenize.unspaced import cut_syllables, cut_unspaced, has_unspaced
 
 # A longer token is no word of a language, and is not searched for clitics.
 LONGEST_WORD = 64
+# A longer run between the marks of an unspaced script is a phrase whose words were not marked.
+LONGEST_MARKED_WORD = 20
+# An exception has at most so many plain tokens.
+MOST_PIECES = 6
+
+ETHIOPIC_SPACE = "\u1361"
+SEPARATORS = ETHIOPIC_SPACE + TSHEGS
 
 _HYPHEN = re.compile(rf"([{re.escape(HYPHENS)}])")
 _JOINT = re.compile(rf"[{re.escape(APOSTROPHES + HYPHENS)}]")
+# Two are a full stop, and one between digits is a colon.
+_ETHIOPIC_SPACE = re.compile(r"(?<!፡)(?!(?<=\d)፡\d)፡(?!፡)")
+_FIXED_SPACES = "\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+_PRETOKENIZED_WORD = re.compile(rf"\S++(?:[{_FIXED_SPACES}]++\S++)*+")
 
 Token = tuple[str, tuple[str, ...]]
 """A written form and its words."""
@@ -35,21 +62,43 @@ def joints(token: str) -> list[int]:
 class Tokenizer:
     """Every string here is folded.
 
-    `prefixes` (`l'`) and `suffixes` (`n't`, `-il`) are split off. `exceptions` gives the words
-    of a whole token: several for `del` or `cannot`, one for `mr.` or `e-mail`. `unspaced` marks a
-    language that is written without spaces, and `endings` serve to recognise the language.
+    `prefixes` (`l'`) and `suffixes` (`n't`, `-il`) are split off, and those that are `fused` stay
+    in a multiword token. `exceptions` gives the words of a whole token: several for `del` or
+    `cannot`, one for `mr.` or `e-mail`. `unspaced` marks a language that is written without spaces;
+    it is cut into words, or `by_syllable`. `phrases` put such pieces together again. `separators`
+    part words as spaces do, and `endings` serve to recognise the language.
+
+    A saved tokeniser keeps the rules of its `version`. The first has no field after `endings`.
     """
 
     split_hyphens: bool = False
     prefixes: frozenset[str] = frozenset()
     suffixes: frozenset[str] = frozenset()
-    exceptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    exceptions: Exceptions = field(default_factory=Exceptions)
     unspaced: bool = False
     endings: Mapping[str, float] = field(default_factory=dict)
+    letters: Letters = NO_LETTERS
+    fused: frozenset[str] = frozenset()
+    by_syllable: bool = False
+    phrases: Phrases = field(default_factory=Phrases)
+    separators: str = SEPARATORS
+    stops: Stops = field(default_factory=Stops)
+    version: int = saved.VERSION
+
+    def __post_init__(self) -> None:
+        if isinstance(self.exceptions, Mapping):
+            object.__setattr__(self, "exceptions", Exceptions.of(self.exceptions))
 
     def tokenize(self, sentences: Iterable[str]) -> Segmented:
+        if self.version == 1:
+            return self.pieces(sentences)
+        text = self.stops.attach(self.join_phrases(self.pieces(sentences)))
+        return _without_tshegs(text) if TSHEGS[0] in self.separators else text
+
+    def pieces(self, sentences: Iterable[str]) -> Segmented:
+        """The words before any are put together."""
         # Each distinct chunk is split once; array operations spread the result over the text.
-        chunks = Corpus.from_lines(sentences)
+        chunks = Corpus.from_lines(sentences if self.version == 1 else self._parted(sentences))
         words, multiwords = self._split_all(chunks.vocabulary)
         lengths = words.lengths[chunks.ids]
         pieces = ranges(words.offsets[chunks.ids], lengths)
@@ -66,18 +115,55 @@ class Tokenizer:
             [Multiword(start, len(parts), form) for start, (form, parts) in found],
         )
 
+    def join_phrases(self, text: Segmented) -> Segmented:
+        """From the left, and the longest first."""
+        if not self.phrases:
+            return text
+        lengths, starts, done = self.phrases.lengths(text.corpus), [], 0
+        found, fused_before = np.flatnonzero(lengths > 1), offsets_of(text.in_multiword)
+        found = found[fused_before[found] == fused_before[found + lengths[found]]]
+        for start, length in zip(found.tolist(), lengths[found].tolist(), strict=True):
+            if start >= done:
+                starts.append(start)
+                done = start + length
+        return text.fused(np.array(starts, np.int64), lengths[starts])
+
+    def within_spaces(self) -> Self:
+        """For links, which count the runs between a file's spaces: none are joined or added."""
+        return replace(
+            self,
+            phrases=self.phrases if self.unspaced else Phrases(),
+            separators=self.separators.replace(TSHEGS, ""),
+        )
+
+    def is_word(self, form: str) -> bool:
+        """Whether a folded form is known as one word."""
+        return self.exceptions.get(form) == Split((form,))
+
+    def _parted(self, lines: Iterable[str]) -> Iterable[str]:
+        """With what only the whole line can tell written into it."""
+        if ETHIOPIC_SPACE in self.separators:
+            lines = with_plain_spaces(lines)
+        if self.unspaced:
+            mark = ZERO_WIDTH_SPACE
+            lines = [f"{s} ".replace(" ", f"{mark} ") if mark in s else s for s in lines]
+        if "'" in self.letters.start + self.letters.end:
+            lines = [with_quotes_apart(line, self.letters, self.is_word) for line in lines]
+        return lines
+
     def _split_all(self, chunks: list[str]) -> tuple[Corpus, dict[int, Token]]:
         """The words of each chunk, and the multiword tokens by the place of their first word."""
         simple = simple_tokens(chunks)
         folded = respell_all(fold, simple.vocabulary)
-        has_rule = np.fromiter(map(self._ruled_words.__contains__, folded), np.bool_, len(folded))
-        if self.unspaced:
+        has_rule = np.isin(Runs.of(folded).hashes(), self._cues)
+        if self.by_syllable:
+            has_rule[:] = True
+        elif self.unspaced:
             has_rule |= np.fromiter(map(has_unspaced, simple.vocabulary), np.bool_, len(folded))
         irregular = simple.lengths == 0
         irregular[simple.sentence_of[has_rule[simple.ids]]] = True
         others = np.flatnonzero(irregular)
-        split = self._split_unspaced if self.unspaced else self.split
-        tokens = [split(chunks[other]) for other in others.tolist()]
+        tokens = [self.split(chunks[other]) for other in others.tolist()]
         words = simple.replaced(others, ([w for _, ws in each for w in ws] for each in tokens))
         multiwords = {}
         for place, each in zip(words.offsets[others].tolist(), tokens, strict=True):
@@ -88,47 +174,77 @@ class Tokenizer:
         return words, multiwords
 
     @cached_property
-    def _ruled_words(self) -> set[str]:
+    def _cues(self) -> Hashes:
         """A chunk with none of these among its plain tokens is split by Unicode classes alone."""
-        forms = map(plain_tokens, [*self.exceptions, *self.prefixes, *self.suffixes])
-        return {next(filter(has_letter, tokens), tokens[0]) for tokens in forms if tokens}
+        cues = cues_of([*self.prefixes, *self.suffixes, *self.letters.marks])
+        return np.array([*cues, *self.exceptions.cues], np.uint64)
+
+    @cached_property
+    def _pattern(self) -> regex.Pattern[str]:
+        return first_pattern() if self.version == 1 else token_pattern(self.letters)
 
     def split(self, chunk: str) -> list[Token]:
         """The tokens of a run of text without spaces."""
-        plain = plain_tokens(chunk)
+        if not self.unspaced and ZERO_WIDTH_SPACE not in chunk:
+            return self._split_piece(chunk)
+        marked = chunk.split(ZERO_WIDTH_SPACE) if self.version > 1 else [chunk]
+        longest = LONGEST_MARKED_WORD if len(marked) > 1 else 0
+        pieces = (self._cut_unspaced(part) if len(part) > longest else [part] for part in marked)
+        return [token for cut in pieces for piece in cut for token in self._split_piece(piece)]
+
+    def _cut_unspaced(self, text: str) -> list[str]:
+        if self.by_syllable:
+            return cut_syllables(text)
+        return cut_unspaced(text) if self.unspaced and has_unspaced(text) else [text]
+
+    def _split_piece(self, piece: str) -> list[Token]:
+        plain = plain_tokens(piece, self._pattern)
+        if self.version > 1 and not piece.isascii():
+            plain = [token for token in plain if token not in TSHEGS]
         if len(plain) > 1:
-            plain = self._rejoin(plain)
-        elif chunk.isalpha() and fold(chunk) not in self.exceptions:
-            return [(chunk, (chunk,))]
+            plain = self._rejoin_pairs(plain) if self.version == 1 else self._rejoin(plain)
         return [token for form in plain for token in self._split_token(form)]
 
-    def _split_unspaced(self, chunk: str) -> list[Token]:
-        pieces = cut_unspaced(chunk) if has_unspaced(chunk) else [chunk]
-        return [token for piece in pieces for token in self.split(piece)]
+    def _has_rule(self, form: str) -> bool:
+        return form in self.prefixes or form in self.suffixes or form in self.exceptions
 
-    def _rejoin(self, plain: list[str]) -> list[str]:
-        """Give back a full stop or an apostrophe that belongs to its word."""
+    def _rejoin_pairs(self, plain: list[str]) -> list[str]:
         joined = plain[:1]
         for token in plain[1:]:
-            pair = fold(joined[-1] + token)
-            if pair in self.exceptions or pair in self.prefixes or pair in self.suffixes:
+            if self._has_rule(fold(joined[-1] + token)):
                 joined[-1] += token
             else:
                 joined.append(token)
         return joined
 
+    def _rejoin(self, plain: list[str]) -> list[str]:
+        """Give back the marks that belong to a word."""
+        joined, start, folded = [], 0, list(map(fold, plain))
+        while start < len(plain):
+            end = min(start + MOST_PIECES, len(plain))
+            while end > start + 1 and not self._has_rule("".join(folded[start:end])):
+                end -= 1
+            joined.append("".join(plain[start:end]))
+            start = end
+        return joined
+
     def _split_token(self, form: str) -> list[Token]:
-        parts = self.exceptions.get(fold(form))
-        if parts is None:
+        if len(form) == 1 and form in ",.":
+            return [(form, (form,))]
+        known = self.exceptions.get(fold(form))
+        if known is None:
             pieces = self._cut(form)
             if len(pieces) == 1:
                 return [(form, (form,))]
-            return [token for piece in pieces for token in self._split_token(piece)]
-        if len(parts) == 1:
+            tokens = [token for piece in pieces for token in self._split_token(piece)]
+            if len(pieces) == 2 and not self.fused.isdisjoint(map(fold, pieces)):
+                return [(form, tuple(word for _, words in tokens for word in words))]
+            return tokens
+        if len(known.words) == 1:
             return [(form, (form,))]
-        if pieces := _cut_like(form, parts):
-            return [(piece, (piece,)) for piece in pieces]
-        return [(form, _cased_like(canonical(form), parts))]
+        if pieces := _cut_like(form, known.words):
+            return [(form, (*pieces,))] if known.is_multiword else [(p, (p,)) for p in pieces]
+        return [(form, _cased_like(canonical(form), known.words))]
 
     def _cut(self, form: str) -> list[str]:
         """Split off one clitic, or else split at hyphens."""
@@ -145,25 +261,16 @@ class Tokenizer:
         return [form]
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "split_hyphens": self.split_hyphens,
-            "prefixes": sorted(self.prefixes),
-            "suffixes": sorted(self.suffixes),
-            "exceptions": dict(self.exceptions),
-            "unspaced": self.unspaced,
-            "endings": dict(self.endings),
-        }
+        return saved.to_json(vars(self))
 
     @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> Self:
-        return cls(
-            saved["split_hyphens"],
-            frozenset(saved["prefixes"]),
-            frozenset(saved["suffixes"]),
-            {form: tuple(parts) for form, parts in saved["exceptions"].items()},
-            saved["unspaced"],
-            saved["endings"],
-        )
+    def from_json(cls, values: Mapping[str, Any]) -> Self:
+        """Raises `ValueError` for what no tokeniser has saved."""
+        return cls(**saved.from_json(values))
+
+
+def with_plain_spaces(lines: Iterable[str]) -> list[str]:
+    return [_ETHIOPIC_SPACE.sub(" ", line) if ETHIOPIC_SPACE in line else line for line in lines]
 
 
 def _cut_like(form: str, parts: tuple[str, ...]) -> list[str]:
@@ -184,9 +291,24 @@ def _cased_like(form: str, parts: tuple[str, ...]) -> tuple[str, ...]:
     return (parts[0].capitalize(), *parts[1:]) if form[0].isupper() else parts
 
 
+def _without_tshegs(text: Segmented) -> Segmented:
+    """The dot after a Tibetan word becomes the space after it."""
+    words = text.corpus.vocabulary
+    if not any(map("".join(words).__contains__, TSHEGS)):
+        return text
+    has_dot = np.array([word[-1] in TSHEGS for word in words])[text.corpus.ids]
+    corpus = text.corpus.map_types(lambda word: word.rstrip(TSHEGS) or word)
+    return Segmented(corpus, text.space_after | has_dot, text.multiwords)
+
+
 def split_at_spaces(sentences: Iterable[str]) -> Segmented:
-    """Text that already has spaces between its words."""
-    corpus = Corpus.from_lines(sentences)
+    """Text that already has spaces between its words. A no-break space stays inside its word."""
+    lines = list(sentences)
+    corpus = Corpus.from_lines(lines)
+    if any(map("".join(lines).__contains__, _FIXED_SPACES)):
+        odd = [number for number, line in enumerate(lines) if not line.isprintable()]
+        words = (_PRETOKENIZED_WORD.findall(lines[number]) for number in odd)
+        corpus = corpus.replaced(np.array(odd, np.int64), words)
     visible = np.array([not BLANK.fullmatch(word) for word in corpus.vocabulary], np.bool_)
     kept = visible[corpus.ids]
     corpus = Corpus(corpus.ids[kept], offsets_of(kept)[corpus.offsets], corpus.vocabulary)

@@ -1,6 +1,7 @@
-"""Find the words of scripts that are written without spaces, with ICU's dictionaries."""
+"""Cut scripts that are written without spaces: by ICU's dictionaries, or into syllables."""
 
 from collections.abc import Iterable
+from importlib.util import find_spec
 
 import regex
 
@@ -12,8 +13,18 @@ _RUN = regex.compile(
     rf"[[[{_SCRIPTS}]&&[\p{{L}}\p{{Nl}}]]\p{{M}}\u30fc\u200c\u200d\u2060]*+)",
     regex.VERSION1,
 )
+# The letters that Shan, Mon, Karen and others add to those of Burmese, whose dictionary ICU has.
+_NOT_BURMESE = regex.compile(r"[\u1022\u1028\u1033-\u1035\u105a-\u109d\ua9e0-\ua9fe\uaa60-\uaa7f]")
+# A letter starts a syllable unless it is stacked, or its vowel is killed. In Yi, each is one.
+_SYLLABLE_START = regex.compile(
+    r"(?<=\p{L}\p{M}{0,8})(?<!\u1039)(?=[\p{Myanmar}&&\p{L}](?!\u1037?[\u1039\u103a]))"
+    r"|(?<=\p{Myanmar})(?=[\p{L}--\p{Myanmar}])|(?<=\p{Yi})|(?=\p{Yi})",
+    regex.VERSION1,
+)
+_YI = regex.compile(r"\p{Yi}")
 # A name or a term may be quoted in any text. Only past this share does a text need the segmenter.
 UNSPACED_SHARE = 0.1
+NOT_BURMESE_SHARE = 0.02
 
 
 def has_unspaced(chunk: str) -> bool:
@@ -24,6 +35,23 @@ def is_unspaced(chunks: Iterable[str]) -> bool:
     """Whether more than the odd word of a text is in such a script."""
     text = "".join(chunks)
     return sum(map(len, _RUN.findall(text))) > UNSPACED_SHARE * len(text)
+
+
+def lacks_dictionary(chunks: Iterable[str]) -> bool:
+    """Whether a text is unspaced, ICU has no words for it, and its script shows its syllables."""
+    text = "".join(chunks)
+    return not text.isascii() and (
+        len(_NOT_BURMESE.findall(text)) > NOT_BURMESE_SHARE * len(text)
+        or len(_YI.findall(text)) > UNSPACED_SHARE * len(text)
+    )
+
+
+def cut_syllables(chunk: str) -> list[str]:
+    return list(filter(None, _SYLLABLE_START.split(chunk)))
+
+
+def has_segmenter() -> bool:
+    return find_spec("icu4py") is not None
 
 
 def cut_unspaced(chunk: str) -> list[str]:
