@@ -103,6 +103,11 @@ def test_what_is_unclear_is_named(write, name, content, message):
         PairFile(TextFile(write(name, content))).parallel()
 
 
+def test_a_gap_in_the_first_record_does_not_swap_the_sides(write):
+    content = '{"en": null, "ha": "a"}\n{"en": "b", "ha": "c"}\n'
+    assert PairFile(TextFile(write("a.jsonl", content))).parallel().source.lines == ["", "b"]
+
+
 GOLD = [("Ya", "PRON"), (",", "PUNCT"), (25, "NUM"), (), ("zo", "VERB"), (".", "PUNCT")]
 
 

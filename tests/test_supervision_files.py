@@ -118,7 +118,9 @@ def test_one_message_lists_every_unknown_label_and_a_table_maps_them(write):
     message = r"b.tsv, line 2: 'NUON' .* nearest is NOUN.*: pm \(3\), NUON \(1\), ideo \(1\)"
     with pytest.raises(tagbridge.InputError, match=message):
         read(**files)
-    table = write("map.csv", "label,tag\nPM,aux\nideo,IDEO\nIDEO,IDEO\nNUON,\nv,ADJ\n")
+    table = write(
+        "map.csv", "label,tag\nPM,aux,a verb marker\nideo,IDEO\nIDEO,IDEO\nNUON,\nv,ADJ\n"
+    )
     found = read(**files, labels=table)
     assert found.dictionary.entries == {"a": {"AUX"}, "b": {"AUX", "NOUN"}, "c": {"IDEO"}}
     assert found.sentences[0].tags == ("ADJ", "AUX")

@@ -65,7 +65,7 @@ class ElanText:
         units: dict[Annotation, Sentence] = {}
         labels = self._called(choice.pos) or [tier for tier in self._tiers if _says(tier, _LABELS)]
         for tier in self._called(choice.text):
-            words = tier if _holds_words(tier) else self._word_tier(tier)
+            words = tier if _holds_words(tier) else self._word_tier(tier, labels)
             below = [each for each in labels if words and words in each.path[:-1]]
             pos = min(below, key=lambda each: len(each.path), default=None)
             for unit in (tier.path[-2] if words is tier else tier).annotations:
@@ -81,9 +81,9 @@ class ElanText:
         self._translate(units, self._called(choice.translation))
         return [units[unit] for unit in sorted(units, key=lambda unit: unit.start)]
 
-    def _word_tier(self, text: Tier) -> Tier | None:
+    def _word_tier(self, text: Tier, labels: list[Tier]) -> Tier | None:
         """It hangs below the text, or beside it and has the same letters."""
-        found: list[tuple[bool, int, int, Tier]] = []
+        found: list[tuple[bool, bool, int, int, Tier]] = []
         for tier in filter(_holds_words, self._tiers):
             if tier.path[-2].level is text.level and not _says(tier, _MORPHS | _OTHER | _LABELS):
                 same = sum(
@@ -91,7 +91,8 @@ class ElanText:
                     for unit in text.annotations
                 )
                 if same or (tier.path[-2] is text and _says(tier, _WORDS)):
-                    found.append((_says(tier, _WORDS), same, -len(found), tier))
+                    is_tagged = any(tier in each.path for each in labels)
+                    found.append((_says(tier, _WORDS), is_tagged, same, -len(found), tier))
         return max(found)[-1] if found else None
 
     def _translate(self, units: dict[Annotation, Sentence], tiers: list[Tier]) -> None:

@@ -25,7 +25,7 @@ def parse_json_pairs(file: TextFile) -> Memory:
         lines.append(number)
     if not any(units):
         raise file.error('has no translations, such as {"translation": {"en": ..., "fr": ...}}')
-    return Memory(units, lines, "")
+    return Memory(units, lines, next(iter(max(units, key=len))))
 
 
 def _texts(record: Any) -> dict[str, str]:
@@ -43,5 +43,5 @@ def _texts(record: Any) -> dict[str, str]:
         if isinstance(text, str) and (
             fields is not record or code.replace("-", "_") not in _NO_TEXT
         ):
-            texts.setdefault(code, " ".join(text.split()))
+            texts.setdefault(code, " ".join(text.replace("\0", " ").split()))
     return texts

@@ -71,14 +71,15 @@ class Labels:
         labels = cls(tags)
         rows = [(file, *row) for file in files for row in _table(file)]
         labels._tags |= {
-            label for _, _, label, cells in rows if cells == [label] and label.isupper()
+            label for _, _, label, cells in rows if cells[:1] == [label] and label.isupper()
         }
         if len(labels._tags) > MAX_TAGS:
             raise files[-1].error(f"makes more than the limit of {MAX_TAGS} tags")
-        own = {
-            _tidy(label): frozenset[str]().union(*(labels.tags_of(c, file, line) for c in cells))
-            for file, line, label, cells in rows
-        }
+        own = {}
+        for file, line, label, cells in rows:
+            # Past the second column there may be more tags, or notes.
+            first = labels.tags_of(cells[0], file, line) if cells else frozenset()
+            own[_tidy(label)] = first.union({cell.upper() for cell in cells[1:]} & labels._tags)
         labels.report()
         labels._own = {label.lower(): found for label, found in own.items()} | own
         labels._meanings.clear()
@@ -178,10 +179,10 @@ def _table(file: TextFile) -> list[tuple[int, str, list[str]]]:
     if isinstance(file.memory, Mapping):
         given = ([tags] if isinstance(tags, str) else [*tags] for tags in file.memory.values())
         return list(zip(range(1, len(file.memory) + 1), file.memory, given, strict=True))
-    rows = [(line, [cell.strip() for cell in cells]) for line, cells in typed_rows(file)]
+    rows = [
+        (line, [cell.strip() for cell in cells]) for line, cells in typed_rows(file, phrases=True)
+    ]
     rows = [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("# ")]
     if rows and any(cell.lower() in _HEADS for cell in rows[0][1][1:2]):
         del rows[0]
-    return [
-        (line, cells[0], [c for c in cells[1:] if c and not c.isdigit()]) for line, cells in rows
-    ]
+    return [(line, cells[0], [c for c in cells[1:] if not c.isdigit()]) for line, cells in rows]

@@ -131,14 +131,19 @@ def delimited_rows(file: TextFile, separator: str) -> list[Row]:
     return rows
 
 
-def typed_rows(file: TextFile) -> list[Row]:
-    """A word or label and what follows it. A typed list may change its ways on any line."""
+def typed_rows(file: TextFile, *, phrases: bool = False) -> list[Row]:
+    """A word or label and what follows it. A typed list may change its ways on any line.
+
+    With `phrases`, a separator that every line has counts before a space does.
+    """
     format = format_of(file)
     if format not in TABLES:
         raise wrong_format(file, format, "a table")
     if format == "xlsx":
         return sheet_rows(file)
-    usual = separator_of(file) if format == "csv" else "\t"
+    usual = separator_of(file) if format == "csv" or phrases else "\t"
+    if format != "csv" and not all(usual in line for line in file.lines if line.strip()):
+        usual = "\t"
     rows: list[Row] = []
     for number, line in enumerate(file.lines, 1):
         found = _FIRST_SEPARATOR.match(line)
