@@ -45,7 +45,7 @@ def evaluate(
     With `raw`, the model also splits the gold sentences' text by itself, and `Scores.raw` says how
     that went. `text` is a file of that raw text, to use in its place. `report` is a page to write.
     """
-    check_output(report, [model, gold, text])
+    check_output(report, [model, gold, text], kind="report")
     file = TextFile(located(gold), encoding)
     if isinstance(model, Model) or not _holds_predictions(model):
         loaded = as_model(model)  # type: ignore[arg-type]

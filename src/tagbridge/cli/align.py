@@ -66,11 +66,13 @@ def align(
     json
         Print the error rate as JSON.
     """
+    from tagbridge.formats.endings import OutputKind
     from tagbridge.formats.output import check_output, write_text
 
     outputs = [output, tokens, save]
+    kinds: tuple[OutputKind, ...] = ("links", "tokens", "model")
     for number, path in enumerate(outputs):
-        check_output(path, [source, target, parallel, model, gold], outputs[:number])
+        check_output(path, [source, target, parallel, model, gold], outputs[:number], kinds[number])
     alignment = tagbridge.align(
         source,
         target,

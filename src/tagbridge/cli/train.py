@@ -54,7 +54,7 @@ def train(
     """
     from tagbridge.formats.output import check_output
 
-    check_output(output, [*treebanks, *text, vectors, *self_train, *related])
+    check_output(output, [*treebanks, *text, vectors, *self_train, *related], kind="model")
     tagbridge.train(
         treebanks,
         tagger=tagger,

@@ -128,18 +128,24 @@ def split_document(
 ) -> tuple[Document, Segmented]:
     """The same document with a sentence on each line, and its words. Blank lines stay, empty."""
     if not pretokenized and (document.words is None or not document.words.corpus.lengths.all()):
-        document = _in_sentences(document, tokenizer)
+        document = with_sentences(document, sentences_in(document, tokenizer))
     return document, split_lines(document, tokenizer, pretokenized)
 
 
-def _in_sentences(document: Document, tokenizer: Tokenizer) -> Document:
+def sentences_in(document: Document, tokenizer: Tokenizer, unwrap: bool = True) -> list[list[str]]:
+    """The sentences that start on each line."""
     lines, words = document.lines, document.words
-    if not (document.verses or document.translations or document.ids or words):
+    if unwrap and not (document.verses or document.translations or document.ids or words):
         texts = [lines[start:stop] for _, start, stop in document.labels()]
         lines = [line for text in texts for line in unwrapped(text, tokenizer)]
     found = list(sentences_by_line(lines, tokenizer))
     for line in np.flatnonzero(words.corpus.lengths).tolist() if words else ():
         found[line] = [lines[line]]
+    return found
+
+
+def with_sentences(document: Document, found: list[list[str]]) -> Document:
+    words = document.words
     origins = np.repeat(np.arange(len(found)), np.fromiter(map(len, found), np.int64, len(found)))
     divided = document.divided(list(chain.from_iterable(found)), origins)
     return replace(divided, words=words.select(origins)) if words else divided

@@ -74,7 +74,7 @@ def _end_pattern(marks: str, letters: Letters) -> regex.Pattern[str]:
         rf"""
         (?=[{stops}\u1361:;|])
         (?P<stop> (?: [{stops}]{letter} | {_STAND_INS} ) (?: [{stops}|] | \x20[{stops}](?!\w) )*+ )
-        (?P<closers> (?: [{_CLOSERS}](?!(?<=[“«‘])\w) | \x20[»”)\]"](?!\S) )*+ )
+        (?P<closers> (?: [{_CLOSERS}](?!(?<=[“«‘])\w) | \x20(?:[»”)\]"]|'')(?!\S) )*+ )
         (?: {_FOOTNOTE} (?=\x20|$) )?
         """,
         regex.VERBOSE,
@@ -112,7 +112,8 @@ def _ends_sentence(
             return False
     if stop != "." or after > end.end("stop"):
         return True
-    word = _LAST_WORD.match(text, max(end.start() - LONGEST_WORD, 0), end.start())[0].lstrip("'’")  # type: ignore[index]
+    before = text[max(end.start() - LONGEST_WORD, 0) : end.start()].removesuffix(" ")
+    word = _LAST_WORD.match(before)[0].lstrip("'’")  # type: ignore[index]
     if word.isdecimal():
         return not (stops.ordinals and len(word) <= 2)
     return not (
