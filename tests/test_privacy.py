@@ -33,7 +33,7 @@ def examples(path):
     return tagbridge.explain(path, "perro").entry.examples
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", list(METHODS))
 def test_no_method_saves_a_word(tmp_path, method):
     told = {"dictionary": ANSWERS, "gold": GOLD} if method == "default" else {}
     path = induced(tmp_path / "m.tagger", method=method, text=TARGET, **told)
