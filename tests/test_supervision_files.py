@@ -151,7 +151,7 @@ def test_a_lexicon_guides_across_tone_marks_and_by_its_glosses(write, prepared, 
 
 
 def test_a_lexicons_unknown_labels_are_passed_over(write):
-    path = write("a.db", "\\lx a\n\\ps pm\n\\lx b\n\\ps pm\n\\lx c\n\\ps n\n")
+    path = write("a.db", "\\lx a\n\\ps pm\n\\lx b\n\\ps n\n\\ps pm\n\\lx c\n\\ps n\n")
     with pytest.warns(tagbridge.InputWarning, match=r"unknown labels .*: pm \(2\); .*--labels"):
         assert read(dictionary=path).lexicon.words == ["c"]
 

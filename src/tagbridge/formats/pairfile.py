@@ -18,7 +18,7 @@ from tagbridge.formats.jsonpairs import parse_json_pairs
 from tagbridge.formats.parallel import Finding, ParallelText, pair_by_line
 from tagbridge.formats.quoting import unescaped, unquoted
 from tagbridge.formats.tables import TABLES, Row, sheet_rows
-from tagbridge.formats.textfile import TextFile
+from tagbridge.formats.textfile import TextFile, format_suffix
 from tagbridge.formats.tiers import NAMES_SHOWN, Tiers
 from tagbridge.formats.tmx import Memory, choose_languages, parse_tmx
 from tagbridge.text.normalize import has_letter
@@ -47,13 +47,16 @@ class PairFile:
             raise UsageError(f"--sides takes two columns or languages, as in 1,3; found {sides!r}")
         if self._format in ("tmx", "jsonl"):
             return self._from_units(wanted)
-        if self._format not in (*TABLES, "verses", "ebible"):
+        if self._format not in TABLES:
             raise wrong_format(self.file, self._format, "a text with its translation")
         return self._from_table(wanted)
 
     @cached_property
     def _format(self) -> Format:
-        return format_of(self.file)
+        format = format_of(self.file)
+        if format == "verses":  # a table whose rows open with a reference
+            return "csv" if format_suffix(self.file.path) == ".csv" else "text"
+        return format
 
     @cached_property
     def _tiers(self) -> Tiers:

@@ -8,6 +8,7 @@ from typing import Any
 
 import regex
 
+from tagbridge.formats.endings import check_ending
 from tagbridge.formats.output import open_output, write_text
 from tagbridge.formats.textfile import PathLike, format_suffix
 
@@ -28,6 +29,7 @@ class Sheet:
 
     def save(self, path: PathLike) -> None:
         """The name's ending chooses the format: .xlsx, .csv, or else TSV."""
+        check_ending(path, "sheet")
         suffix = format_suffix(path)
         if suffix == ".xlsx":
             self._save_workbook(path)

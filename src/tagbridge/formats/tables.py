@@ -24,7 +24,7 @@ ROWS_SAMPLED = 200
 HEADER_ROWS = 30
 
 # What a table may be taken for, by its opening.
-TABLES: tuple[Format, ...] = ("csv", "xlsx", "text", "columns", "markdown")
+TABLES: tuple[Format, ...] = ("csv", "xlsx", "text", "columns", "markdown", "ebible")
 
 _FIRST_SEPARATOR = regex.compile(r'\s*(?:"(?:[^"]|"")+"|\S[^\s,;]*)(?: *([,;])| )')
 _WORD_HEADS = ("word", "words", "form", "token", "headword")

@@ -17,6 +17,8 @@ LEAST_KNOWN = 0.35
 # A gloss votes for each tag that is this likely.
 LEAST_CHANCE = 0.3
 LONGEST_GLOSS = 12
+# A word that has such a sense may be anything, whatever its other senses are.
+UNKNOWN_SENSE = frozenset([""])
 
 _GLOSS_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:-[\p{L}\p{M}]+)*['\u2019]?")
 _ASIDE = regex.compile(r"\([^()]*\)|[;,/].*")
@@ -40,9 +42,9 @@ def lexicon_entries(
             for place, voted in zip(own, _votes([*own.values()], source), strict=False):
                 tags[place] |= voted
     for sense, found in zip(senses, tags, strict=True):
-        for form in sense.forms if found else ():
+        for form in sense.forms:
             is_name = "NOUN" in found and form[0].isupper()
-            yield form, found | labels.known("PROPN") if is_name else found
+            yield form, found | labels.known("PROPN") if is_name else found or UNKNOWN_SENSE
 
 
 def _words(gloss: str) -> list[str]:
@@ -68,6 +70,10 @@ def _votes(glosses: list[list[str]], source: Source) -> list[frozenset[str]]:
         chances[by_tagger] = source.tagger.probabilities(corpus)[by_tagger]
     votes = []
     for words in np.split(chances, corpus.offsets[1:-1]):
-        head = next((w for w in words if source.tags[w.argmax()] not in _OPENERS), words[0])
-        votes.append(frozenset(source.tags[tag] for tag in np.flatnonzero(head >= LEAST_CHANCE)))
+        likeliest = [source.tags[tag] for tag in words.argmax(axis=1).tolist()]
+        head = next((k for k, tag in enumerate(likeliest) if tag not in _OPENERS), 0)
+        head += likeliest[head : head + 2] == ["ADJ", "NOUN"]
+        likely = [source.tags[tag] for tag in np.flatnonzero(words[head] >= LEAST_CHANCE)]
+        is_state = likeliest[head] == "AUX" and len(words) > head + 1  # `be big`
+        votes.append(frozenset({"VERB", "ADJ"} & {*source.tags} if is_state else likely))
     return votes

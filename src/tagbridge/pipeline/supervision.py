@@ -16,7 +16,7 @@ from tagbridge.formats.wordlist import WordList
 from tagbridge.pipeline.arguments import listed
 from tagbridge.pipeline.conflicts import Entries, latest_answers, latest_sentences, with_gold_senses
 from tagbridge.pipeline.inputs import Corpora, Fitting
-from tagbridge.pipeline.lexicons import lexicon_entries
+from tagbridge.pipeline.lexicons import UNKNOWN_SENSE, lexicon_entries
 from tagbridge.projection.task import Source
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.dictionary import Dictionary
@@ -85,7 +85,8 @@ class SupervisionFiles:
         sentences = latest_sentences(golds)
         for (name, _), gold in zip(golds, sentences, strict=True):
             dictionary = with_gold_senses(dictionary, origins, name, gold)
-        lexicon = Dictionary(as_written(text.folded(guides), text.words) if guides else {})
+        senses = as_written(text.folded(guides), text.words) if guides else {}
+        lexicon = Dictionary({word: own for word, own in senses.items() if not UNKNOWN_SENSE & own})
         return Supervision(dictionary, tuple(each for each in sentences if each.tags), lexicon)
 
     def record(self) -> dict[str, Any]:
