@@ -8,6 +8,7 @@ import pytest
 
 import tagbridge
 from tagbridge.api.demo import SOURCE, TREEBANK
+from tagbridge.formats.textfile import TextFile
 from tagbridge.taggers import chain
 from tagbridge.taggers.guided import guided
 from tagbridge.text.corpus import Corpus
@@ -48,6 +49,20 @@ def test_a_text_of_many_batches_is_one_document(cli, toy_model, write, monkeypat
     out = cli("tag", toy_model, write("a.txt", "\n" * 20 + "El perro come.\n" * 5)).out
     assert comments(out, "newdoc id") == ["a"]
     assert comments(out, "sent_id") == [f"a:{line}" for line in range(21, 26)]
+
+
+def test_a_batch_never_ends_inside_a_paragraph(write, monkeypatch):
+    monkeypatch.setattr("tagbridge.formats.textfile.BLOCK_BYTES", 30)
+    lines = ["Uno dos tres", "cuatro.", "", "Cinco seis", "siete ocho.", "", "Nueve"]
+    batches = list(TextFile(write("a", "\r\n".join(lines))).batches(paragraphs=True))
+    assert batches == [lines[:3], lines[3:]]
+
+
+def test_offsets_point_into_a_wrapped_paragraph(cli, toy_model, write):
+    text = "El perro come y la niña lee. El\ngato duerme en la casa y el perro\ncome en la casa.\n"
+    out = cli("tag", toy_model, write("a", text), "--format", "jsonl").out
+    second = json.loads(out.splitlines()[1])
+    assert (second["line"], second["offset"], second["text"]) == (1, 29, text[29:-1])
 
 
 def test_each_text_of_a_folder_gets_its_own_output(cli, toy_model, stories, tmp_path):

@@ -122,7 +122,13 @@ def _verses(file: TextFile, lines: Sequence[str]) -> Iterator[Verse]:
     books = BookNames(file)
     above = []
     started = False
+    opening, code, chapter_number = "\n", "", 0
     for number, line in enumerate(lines, 1):
+        if line.startswith(opening):  # most lines are the plain next verse of the same chapter
+            digits, _, text = line[len(opening) :].partition("\t")
+            if digits.isdecimal() and len(digits) <= 3 and "\t" not in text and '""' not in text:
+                yield Verse(code, chapter_number, int(digits), int(digits), "", text.strip())
+                continue
         if match := _KEYED.match(line):
             book, chapter, verse_number = match.groups()
             text = unescaped(line[match.end() :].strip())
@@ -131,6 +137,7 @@ def _verses(file: TextFile, lines: Sequence[str]) -> Iterator[Verse]:
                     cause = "has a second text column; for two languages in a file, use --parallel"
                     raise file.error(cause, number)
                 started = True
+                opening, (code, chapter_number) = line[: match.start(3)], verse[:2]
                 yield verse
                 continue
         if not _has_content(line):

@@ -103,7 +103,7 @@ def write_text(path: PathLike, pieces: Iterable[str]) -> None:
         stream = xopen(raw, "wb", threads=0)
         try:
             for piece in pieces:
-                stream.write(piece.encode())
+                stream.write(piece.encode(errors="backslashreplace"))
                 stream.flush()
         finally:
             if stream is not raw:

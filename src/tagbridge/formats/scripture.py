@@ -32,16 +32,17 @@ def read_verses(bible: TextFile, books: Sequence[Member]) -> list[Verse]:
 
 def in_order(bible: TextFile, verses: list[Verse]) -> list[Verse]:
     """Sorted, with the parts of a verse joined. Of two verses with one number, the first stays."""
-    order = book_places()
+    unknown = sorted({verse.book for verse in verses} - book_places().keys())
+    order = {book: place for place, book in enumerate([*book_places(), *unknown])}
     verses = sorted(
         (verse for verse in verses if verse.text),
-        key=lambda v: (order.get(v.book, len(order)), v.book, v.chapter, v.first),
+        key=lambda verse: (order[verse.book] * 1000 + verse.chapter) * 1000 + verse.first,
     )
     kept: list[Verse] = []
     repeated = []
     for verse in verses:
         before = kept[-1] if kept else None
-        if not before or before[:2] != verse[:2] or before.last < verse.first:
+        if not before or before.last < verse.first or before[:2] != verse[:2]:
             kept.append(verse)
             continue
         if before.part == verse.part:

@@ -13,6 +13,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import regex
 import webencodings
 from xopen import xopen
 
@@ -33,6 +34,7 @@ USFM_SUFFIXES = (".usfm", ".sfm", ".ptx")
 TEXT_SUFFIXES = (*USFM_SUFFIXES, ".usx", ".txt", ".md", ".eaf", ".flextext")
 
 _LINES_HASHED_AT_ONCE = 500
+_LONGEST_PARAGRAPH = 200
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 
@@ -109,11 +111,14 @@ class TextFile:
         """The file's name, and the SHA-256 of its text as UTF-8 with Unix line ends."""
         return describe_lines(self.name, self.lines)
 
-    def batches(self) -> Iterator[list[str]]:
-        """The lines, in batches of as many as have arrived."""
-        return self._batches(self.blocks())
+    def batches(self, paragraphs: bool = False) -> Iterator[list[str]]:
+        """The lines, in batches of as many as have arrived.
 
-    def _batches(self, blocks: Iterator[bytes]) -> Iterator[list[str]]:
+        With `paragraphs`, one that a block cuts in the middle of a line waits for the next batch.
+        """
+        return self._batches(self.blocks(), paragraphs)
+
+    def _batches(self, blocks: Iterator[bytes], paragraphs: bool = False) -> Iterator[list[str]]:
         codec = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
         decoder = webencodings.IncrementalDecoder(codec, errors="strict")
         done, rest = 0, ""
@@ -121,13 +126,18 @@ class TextFile:
             try:
                 text = rest + decoder.decode(block, final=not block)
             except UnicodeError as error:
-                raise self._undecodable(error, done) from None
+                raise self._undecodable(error, done + rest.count("\n")) from None
             if (null := text.find("\0")) >= 0:
                 cause = "holds a zero byte: this is not text, or it needs --encoding utf-16-le"
                 raise self.error(cause, done + text.count("\n", 0, null) + 1)
             lines = text.replace("\ufeff", "").split("\n")
             self._check_line_ends(lines, done, at_end=not block)
             rest = lines.pop() if block or not lines[-1] else ""
+            if paragraphs and rest and block:
+                is_last = not self.is_pipe and len(block) < BLOCK_BYTES
+                start = 0 if is_last else _open_paragraph(lines)
+                rest = "\n".join([*lines[start:], rest])
+                del lines[start:]
             if lines:
                 yield [line.rstrip("\r") for line in lines] if "\r" in text else lines
                 done += len(lines)
@@ -219,6 +229,14 @@ class TextFile:
         if too_long:
             cause = f"longer than the limit of {MAX_LINE_LENGTH:,} characters a line"
             raise self.error(cause, done + lines.index(longest) + 1)
+
+
+def _open_paragraph(lines: list[str]) -> int:
+    """The line after the last blank one, or else after the last that may end a sentence."""
+    last = range(len(lines) - 1, max(len(lines) - _LONGEST_PARAGRAPH, 0) - 1, -1)
+    blank = (line for line in last if not lines[line].strip())
+    closed = (line for line in last if not regex.search(r"[\w,;-]", lines[line].rstrip()[-1:]))
+    return next(chain(blank, closed), len(lines) - 1) + 1
 
 
 class ZippedFile(TextFile):

@@ -18,7 +18,7 @@ from tagbridge.formats.quoting import unquoted
 from tagbridge.formats.tagged import TaggedText
 from tagbridge.formats.textfile import PathLike, TextFile
 from tagbridge.model import Model
-from tagbridge.pipeline.splitting import sentences_of, split_lines
+from tagbridge.pipeline.splitting import split_document, split_lines
 from tagbridge.runtime.arrays import Ints
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.tagset import UNTAGGED
@@ -109,7 +109,7 @@ class Output:
 
     def _plain(self, file: TextFile, label: str) -> Iterator[str]:
         first = 1
-        for lines in file.batches():
+        for lines in file.batches(paragraphs=True):
             batch = Document(file.name, lines, range(first, first + len(lines)))
             yield self._running(batch, label)
             first += len(lines)
@@ -127,12 +127,8 @@ class Output:
             yield self._running(batch, label)
 
     def _running(self, batch: Document, label: str) -> str:
-        tokenizer, pretokenized = self._model.tokenizer, self._options.pretokenized
-        by_line = [sentences_of([line], tokenizer, pretokenized) for line in batch.lines]
-        origins = np.repeat(np.arange(len(by_line)), list(map(len, by_line)))
-        divided = batch.divided([each for line in by_line for each in line], origins)
-        tagged = self._tagged(split_lines(divided, tokenizer, pretokenized))
-        return self._formatted(replace(tagged, undivided=[batch]), divided, label)
+        divided, text = split_document(batch, self._model.tokenizer, self._options.pretokenized)
+        return self._formatted(replace(self._tagged(text), undivided=[batch]), divided, label)
 
     def _conllu(self, file: TextFile, label: str) -> Iterator[str]:
         for skipped, lines in whole_sentences(file.batches()):
