@@ -20,12 +20,14 @@ if TYPE_CHECKING:
     from tagbridge.api.demo import demo as demo
     from tagbridge.api.evaluate import evaluate as evaluate
     from tagbridge.api.explain import explain as explain
+    from tagbridge.api.export import export as export
     from tagbridge.api.induce import induce as induce
     from tagbridge.api.info import info as info
     from tagbridge.api.load import load as load
     from tagbridge.api.prepare import prepare as prepare
     from tagbridge.api.project import project as project
-    from tagbridge.api.review import review as review
+    from tagbridge.api.questions import answer as answer
+    from tagbridge.api.questions import review as review
     from tagbridge.api.start import open_workspace as open_workspace
     from tagbridge.api.start import start as start
     from tagbridge.api.tag import tag as tag
@@ -45,18 +47,20 @@ _VERBS = (
     "demo",
     "evaluate",
     "explain",
+    "export",
     "induce",
     "info",
     "load",
     "prepare",
     "project",
-    "review",
     "start",
     "tag",
     "train",
 )
 _HOMES = {verb: f"api.{verb}" for verb in _VERBS} | {
     "Model": "model",
+    "review": "api.questions",
+    "answer": "api.questions",
     "open_workspace": "api.start",
     "Workspace": "workspace.workspace",
     "Prepared": "pipeline.prepared",

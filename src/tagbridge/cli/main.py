@@ -26,6 +26,8 @@ COMMANDS = (
     "tag",
     "evaluate",
     "review",
+    "answer",
+    "export",
     "explain",
     "info",
     "data",

@@ -11,7 +11,7 @@ from tagbridge.text.supervision import Supervision
 from tagbridge.text.tagset import TagSet
 from tagbridge.workbench.trainer import Trainer
 from tagbridge.workspace.fitting import Fit
-from tagbridge.workspace.learning import Answer, supervision_of
+from tagbridge.workspace.learning import Answer
 from tagbridge.workspace.log import Entry
 from tagbridge.workspace.progress import measured
 from tagbridge.workspace.tagging import Tagging
@@ -51,7 +51,7 @@ class Moment:
 
     @cached_property
     def supervision(self) -> Supervision:
-        return supervision_of(self.answers, self.fit.base.given)
+        return self.fit.base.supervision(self.answers)
 
     @cached_property
     def tagging(self) -> Tagging:

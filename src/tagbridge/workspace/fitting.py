@@ -44,7 +44,10 @@ class Base:
         induced: Induced,
     ) -> None:
         self.key, self.inputs, self.prepared, self.induced = key, inputs, prepared, induced
-        self.files, self.given = files, files.checked(prepared.tags)
+        self.files = files
+        self.given = files.checked(
+            prepared.tags, [prepared.target, prepared.text], prepared.sources
+        )
         self.task = prepared.task(inputs)
         self.texts = Texts(prepared)
         self.placer = Placer(self.texts)
@@ -54,12 +57,13 @@ class Base:
         """From the cache, which is made anew if it is missing, stale or damaged."""
         files = SupervisionFiles.read(inputs, inputs.encoding, inputs.column)
         corpus, tagger = (folder / CACHE / f"{key[:16]}.{end}" for end in ("prepared", "base"))
+        cached = None
         with suppress(InputError):
             saved = load(tagger)
-            cached = Induced(saved.tagger, None, saved.record)
-            return cls(key, inputs, files, Prepared.load(corpus), cached)
+            cached = Prepared.load(corpus), Induced(saved.tagger, None, saved.record)
+        if cached:
+            return cls(key, inputs, files, *cached)
         prepared = prepare(inputs)
-        files.checked(prepared.tags)
         method = METHODS.stored("encoder") if inputs.encoder else METHODS[inputs.method]
         induced = method(prepared.task(inputs))
         try:
@@ -92,8 +96,11 @@ class Base:
     def answers(self, entries: Sequence[Entry]) -> list[Answer]:
         return list(map(self.placer.placed, self.usable(entries)))
 
-    def supervision(self, entries: Sequence[Entry]) -> Supervision:
-        return supervision_of(self.answers(entries), self.given)
+    def supervision(self, answers: Sequence[Answer]) -> Supervision:
+        told = supervision_of(answers, self.given)
+        if not told.dictionary.entries:
+            return told
+        return replace(told, dictionary=told.dictionary.in_any_case(self.texts.corpus))
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +115,7 @@ class Fit:
 
     @classmethod
     def of(cls, key: str, base: Base, entries: list[Entry]) -> Self:
-        supervision = base.supervision(entries)
+        supervision = base.supervision(base.answers(entries))
         return cls(key, base, entries, supervision, base.learner.refit(supervision))
 
     @cached_property

@@ -12,6 +12,7 @@ import numpy as np
 import regex
 
 from tagbridge.errors import UsageError
+from tagbridge.formats.output import check_output
 from tagbridge.formats.sheets import Sheet
 from tagbridge.memory import PathLike
 from tagbridge.pipeline.arguments import check_choice
@@ -69,6 +70,7 @@ class Concordance:
 
     def save(self, path: PathLike) -> None:
         """Write a sheet: .xlsx, .csv, or else TSV."""
+        check_output(path, [], kind="sheet")
         if len(self) > MOST_SHEET_ROWS:
             raise UsageError(f"a sheet holds {MOST_SHEET_ROWS:,} hits; search for less")
         rows = [[*h[:4], " ".join(h.tags), " ".join(h.givers), h.translation] for h in self]

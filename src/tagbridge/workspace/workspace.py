@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from tagbridge.errors import InputError, UsageError, warn
+from tagbridge.formats.endings import OutputKind
 from tagbridge.formats.output import check_output, make_folder
 from tagbridge.memory import PathLike
 from tagbridge.model import Model, load
@@ -223,10 +224,10 @@ class Workspace:
             raise UsageError("the word is empty")
         return Entry(question.strip(), checked)
 
-    def check_output(self, path: PathLike | None) -> None:
+    def check_output(self, path: PathLike | None, kind: OutputKind | None = None) -> None:
         """Refuse an output that would replace a file of the workspace, or one of its inputs."""
         own = [self.folder / name for name in (ANSWERS, MODEL, WORKSPACE_FILE, ORIGINALS)]
-        check_output(path, [*own, *self._copies.paths()])
+        check_output(path, [*own, *self._copies.paths()], kind=kind)
 
     def _with_text(self, entry: Entry) -> Entry:
         texts = self._last_base().texts

@@ -20,7 +20,7 @@ export function palette(choose, { chosen = [], proposed = [], without = "", brie
       return h(`button.${proposed.includes(tag) ? "proposed" : ""}`, attributes,
         h("span.name", {}, kbd(key.toUpperCase()), h("bdi", {}, name), chosen.includes(tag) && " ✓"),
         !brief && h("small", {}, description),
-        !brief && h("span.examples", {}, words.length > 0 && own(words.join(" · "))));
+        !brief && words.length > 0 && h("span.examples", {}, own(words.join(/\p{L}/u.test(words[0]) ? " · " : "\u2003"))));
     }));
 }
 

@@ -5,6 +5,8 @@ import { chooseTags, label, legend, palette, tagOfKey } from "./palette.js";
 import { call, nameOf, namesOf, own, save, state } from "./session.js";
 import { splitOrJoin } from "./splitting.js";
 
+const KEYS = [["word", "←", "→"], ["sentence", "↑", "↓"], ["next doubt", "?"], ["accept the sentence", "Enter"]];
+
 const bar = h("div.row.bar"), body = h("div.sentences"), tools = h("aside.card", { "aria-label": "The chosen word" });
 const view = h("div.text", {}, bar, body, tools);
 let page, parts, current = null, loads = 0, queue = Promise.resolve();
@@ -107,8 +109,7 @@ async function describe() {
       h("a", { href: `#search/${encodeURIComponent(word.word.toLowerCase().replaceAll(" ", "_"))}` }, counted(about.count, "use"))),
     palette(correct, { proposed: [word.tag], brief: true }),
     h("div.row", {}, button("Everywhere…", everywhere, "+"), button("Split or join", split, "-")),
-    h("p.hint.keys", {}, kbd("←"), kbd("→"), "word ", kbd("↑"), kbd("↓"), "sentence ", kbd("?"), "next doubt ", kbd("Enter"), "accept"),
-    legend());
+    h("p.hint.keys", {}, KEYS.map(([meaning, ...keys]) => h("span", {}, keys.map(kbd), meaning))));
 }
 
 // Keys may come faster than the server replies, and are stored in the order in which they came.
@@ -160,15 +161,15 @@ function drawBar() {
     select("Text", listed.map((part) => [part.position, title(part)]), shown?.position, go),
     page.chapters.length > 1 && select("Chapter", page.chapters.map(([name, at]) => [at, String(name)]),
       page.chapters.find(([, , isShown]) => isShown)?.[1], go),
-    h("span.spacer"), turning());
+    legend(), h("span.spacer"), turning());
 }
 
 function sentence(shown) {
   const isChecked = shown.words.every((word) => word.giver === "person");
   return h("article", {},
-    h("div.row.heading", {}, h("bdi", {}, shown.reference), h("span.spacer"),
+    h("div.heading", {}, h("bdi", {}, shown.reference),
       isChecked ? h("span.label.person", {}, "✓ Checked")
-        : h("button.quiet", { type: "button", tabindex: -1, onclick: () => accept(shown) }, "Accept these tags")),
+        : h("button", { type: "button", tabindex: -1, onclick: () => accept(shown) }, "Accept")),
     h("p.words", { dir: state.direction, lang: "" }, shown.words.map(({ position, word, tag, giver, doubtful, spaced }) =>
       h(`button.word.${doubtful ? "doubtful" : ""}.${spaced ? "" : "unspaced"}`,
         { type: "button", "data-position": position, onclick: () => focus(position) },
