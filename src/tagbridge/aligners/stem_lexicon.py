@@ -108,7 +108,8 @@ class StemLexicon:
         theirs = _sentences(target, second[entry], nth[1])
         points = np.column_stack([ours, theirs])[passages[0][ours] == passages[1][theirs]]
         points = points[np.lexsort((-points[:, 1], points[:, 0]))]
-        return points[longest_rise(points[:, 1].tolist())]
+        chain: Ints = points[longest_rise(points[:, 1].tolist())]
+        return chain
 
 
 def _sentences(side: Stems, stems: Ints, nth: Ints) -> Ints:
@@ -117,7 +118,8 @@ def _sentences(side: Stems, stems: Ints, nth: Ints) -> Ints:
     words = np.flatnonzero(is_wanted[side.words])
     words = words[np.argsort(side.words[words], kind="stable")]
     chosen = words[offsets_of(side.uses * is_wanted)[stems] + nth]
-    return np.searchsorted(side.offsets, chosen, "right") - 1
+    sentences: Ints = np.searchsorted(side.offsets, chosen, "right") - 1
+    return sentences
 
 
 def longest_rise(values: list[int]) -> list[int]:

@@ -163,8 +163,11 @@ class Pairing:
 
 
 def _written(document: Document, spans: Ints) -> list[str]:
-    lines, edges = document.lines, zip(*spans.T.tolist(), strict=True)
-    return [" ".join(lines[start:end]).strip() for start, end in edges]
+    lines = document.lines
+    written = list(map(str.strip, map(lines.__getitem__, spans[:, 0].tolist())))
+    for pair in np.flatnonzero(np.diff(spans) != 1).tolist():
+        written[pair] = " ".join(lines[slice(*spans[pair])]).strip()
+    return written
 
 
 def _runs(pairs: Ints, keys: Ints) -> list[Ints]:
