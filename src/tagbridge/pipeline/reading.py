@@ -17,9 +17,10 @@ class Reader:
         self.encoding = encoding
         self._documents: dict[object, Document] = {}
 
-    def document(self, given: Input) -> Document:
-        if (key := identity(given)) not in self._documents:
-            self._documents[key] = Document.read(TextFile(given, self.encoding))
+    def document(self, given: Input, sides: Sequence[str] = ()) -> Document:
+        """`sides` chooses the tiers of an interlinear file."""
+        if (key := (identity(given), *sides)) not in self._documents:
+            self._documents[key] = Document.read(TextFile(given, self.encoding), sides=sides)
         return self._documents[key]
 
     def copy(self) -> "Reader":
@@ -40,7 +41,7 @@ def read_corpora(
     """Those in two files, paired as `pair_documents` does, then those in one."""
     sources, targets, joint, choices = map(listed, (source, target, parallel, sides))
     if choices and not joint:
-        raise UsageError("--sides goes only with --parallel")
+        raise UsageError("--sides goes only with --parallel, or with interlinear --text or --gold")
     if not (sources or targets or joint):
         raise UsageError("--source and --target must be given, or else --parallel")
     corpora = []
@@ -50,7 +51,8 @@ def read_corpora(
             ours, theirs = (reader.document(side[row % len(side)]) for side in (sources, targets))
             corpora.append(pair_documents(ours, theirs, loosely))
     if joint:
-        choices = choices or [None]
+        # One name beside a pair of them is for --text or --gold.
+        choices = [each for each in choices if "," in each] or choices or [None]
         rows = in_step({"parallel": joint, "sides": choices})
         files = {identity(path): PairFile(TextFile(path, reader.encoding)) for path in joint}
         for row in range(rows):
