@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tagbridge.errors import UsageError
+from tagbridge.formats.endings import check_ending
 from tagbridge.formats.output import write_text
 from tagbridge.formats.sheets import shielded
 from tagbridge.formats.textfile import PathLike, format_suffix
@@ -58,8 +59,7 @@ class Affixes:
 
 
 def delimiter_for(path: PathLike) -> str:
-    if format_suffix(path) in (".xlsx", ".xls", ".ods"):
-        raise UsageError(f"{path}: the tables are written as text; end the name in .tsv or .csv")
+    check_ending(path, "table")
     return "," if format_suffix(path) == ".csv" else "\t"
 
 

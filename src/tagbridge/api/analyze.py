@@ -32,7 +32,7 @@ def analyze(
     if not first:
         raise UsageError("give at least one file of tagged text")
     groups = [listed(paths) for paths in (first, second) if paths]
-    check_output(report, [path for paths in groups for path in paths])
+    check_output(report, [path for paths in groups for path in paths], kind="report")
     languages = listed(stems) or [LEARNED] * len(groups)
     if len(languages) != len(groups):
         raise UsageError(f"give --stems once for each language, here {len(groups)}, or not at all")

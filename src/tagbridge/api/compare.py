@@ -55,7 +55,9 @@ def compare(
     systems = read_experiment(file, data, general, VERBS, seeds)
     jobs = [job for system in systems for job in system.jobs]
     given = [value for job in jobs for value in (job["test"], *job["options"].values())]
-    check_output(report, [experiment, *(path for value in given for path in listed(value))])
+    check_output(
+        report, [experiment, *(path for value in given for path in listed(value))], kind="report"
+    )
     folder = Path(cache or Path(experiment).with_suffix(".rows"))
     places = {each.name: [folder / f"{job_key(job)}.json" for job in each.jobs] for each in systems}
     try:

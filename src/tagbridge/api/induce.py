@@ -29,7 +29,7 @@ class ReportedInputs(Inputs):
 def induce(inputs: ReportedInputs) -> Model:
     """Tag the source text, align it with the target text, project the tags and train on them."""
     METHODS[inputs.method]
-    check_output(inputs.report, files_of(inputs))
+    check_output(inputs.report, files_of(inputs), kind="report")
     files = SupervisionFiles.read(inputs, inputs.encoding, inputs.column)
     fitted = prepare(inputs).fitted(inputs, files)
     if inputs.report:

@@ -15,10 +15,8 @@ def affixes(*, inputs: Inputs = INPUTS, output: Output = "-", general: General =
         The table to write, with tabs or, if it ends in .csv, commas; `-` is standard output.
     """
     from tagbridge.api.affixes import affixes as tables
-    from tagbridge.api.affixes import delimiter_for
     from tagbridge.formats.output import check_output
     from tagbridge.pipeline.arguments import files_of
 
-    check_output(output, files_of(inputs))
-    delimiter_for(output)  # refuses a workbook before any work is done
+    check_output(output, files_of(inputs), kind="table")
     tables(**asdict(inputs), **asdict(general)).save(output)

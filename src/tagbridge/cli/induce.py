@@ -19,10 +19,12 @@ def induce(
         The model file to write.
     """
     from tagbridge.formats.output import check_output
+    from tagbridge.formats.private import check_private_output
     from tagbridge.pipeline.arguments import files_of
 
-    check_output(output, files_of(inputs))
-    check_output(report, [], [output])
+    check_output(output, files_of(inputs), kind="model")
+    check_private_output(output)
+    check_output(report, [], [output], kind="report")
     model = tagbridge.induce(report=report, **asdict(inputs), **asdict(general))
     model.save(output)
     say(f"Saved {output} and {report}" if report else f"Saved {output}")

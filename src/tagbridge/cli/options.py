@@ -13,10 +13,6 @@ Output = Annotated[str, Parameter(alias="-o", metavar="FILE")]
 Column = Annotated[
     Literal["upos", "xpos"], Parameter(help="The CoNLL-U column that holds the tags.")
 ]
-Format = Annotated[
-    Literal["conllu", "columns", "jsonl"],
-    Parameter(help="CoNLL-U, a word and its tag on each line, or JSON Lines with offsets."),
-]
 Report = Annotated[
     str | None, Parameter(metavar="FILE.html", help="Also write a web page that shows the result.")
 ]

@@ -75,7 +75,8 @@ class Corpora(General):
     parallel
         A source and its translation in one file.
     sides
-        Which columns or languages of --parallel to use, source first: 1,3 or en,fr.
+        Which columns, languages, tiers or markers to use, source first: 1,3 or en,fr. One name
+        chooses the tier of an interlinear --text or --gold.
     unchecked
         Take the pairs as they stand, without checking their language or that they are in step.
     aligner
@@ -115,7 +116,8 @@ class Fitting:
     Parameters
     ----------
     dictionary
-        Target words with their tags: a filled-in sheet from `review`, or any word list.
+        Target words with their tags: a sheet from `review`, a word list, or a LIFT or Toolbox
+        lexicon.
     gold
         A little tagged text in the target language.
     labels

@@ -12,6 +12,7 @@ from tagbridge.methods.contract import METHODS, Induced
 from tagbridge.model import Model, Seen
 from tagbridge.pipeline.glossing import glossary_of
 from tagbridge.pipeline.inputs import Corpora, Files, Fitting
+from tagbridge.pipeline.splitting import taught_tokenizer
 from tagbridge.pipeline.storing import load_fields, save_fields
 from tagbridge.pipeline.supervision import SupervisionFiles
 from tagbridge.projection.task import Source, Task
@@ -20,6 +21,7 @@ from tagbridge.settings import Changes, Settings
 from tagbridge.text.segmented import Segmented, Treebank
 from tagbridge.text.supervision import NO_SUPERVISION, Supervision
 from tagbridge.text.tagset import Column, TagSet
+from tagbridge.text.tokenize.describing import spelling_messages
 from tagbridge.text.tokenize.tokenizer import Tokenizer
 
 Split = Sequence[tuple[Document, Segmented]]
@@ -67,7 +69,7 @@ class Prepared:
         options: Corpora,
     ) -> Self:
         recorded = {"seed": options.seed, "pretokenized": options.pretokenized}
-        for name in ("unchecked", "aligner"):
+        for name in ("unchecked", "aligner", "letters"):
             if getattr(options, name) != getattr(Corpora, name):
                 recorded[name] = getattr(options, name)
         return cls(
@@ -108,7 +110,8 @@ class Prepared:
     ) -> Fitted:
         method = METHODS.stored("encoder") if fitting.encoder else METHODS[fitting.method]
         with use_threads(threads or self.threads):
-            task = self.task(fitting, files.checked(self.tags), seed)
+            supervision = files.checked(self.tags, [self.target, self.text], self.sources)
+            task = self.task(fitting, supervision, seed)
             induced = method(task)
             return Fitted(task, induced, self.model(task, induced, fitting, files.record()))
 
@@ -136,15 +139,18 @@ class Prepared:
         options = self.options | {"seed": task.seed}
         options |= {"tagger": fitting.tagger} if fitting.tagger else {}
         vectors = {"vectors": [describe_vectors(fitting.vectors)]} if fitting.vectors else {}
-        record = {"method": fitting.method, "settings": options}
+        record: dict[str, Any] = {"method": fitting.method, "settings": options}
         record |= {"tuned": task.settings.values()} if fitting.method == "default" else {}
         record |= {"files": self.files | files | vectors, **induced.findings}
+        tokenizer = taught_tokenizer(self.tokenizer, task.supervision)
+        if said := spelling_messages(tokenizer):
+            record["messages"] = [*said, *record.get("messages", ())]
         texts = [self.target, *(each.text for each in task.supervision.sentences)]
         seen, glossary = both(
             lambda: Seen.of(Segmented.join(texts)), lambda: glossary_of(task, induced)
         )
         tagger = induced.kept or induced.tagger
-        return Model(tagger, self.tokenizer, self.column, seen, record, glossary)
+        return Model(tagger, tokenizer, self.column, seen, record, glossary)
 
     def save(self, path: PathLike) -> None:
         """The file holds the whole text of both sides."""

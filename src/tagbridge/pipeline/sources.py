@@ -13,8 +13,8 @@ from tagbridge.formats.documents import Document
 from tagbridge.formats.modelfile import is_model_file
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.treebank import read_treebank
-from tagbridge.model import Model, load
-from tagbridge.pipeline.arguments import identity
+from tagbridge.model import Model
+from tagbridge.pipeline.arguments import HasModel, as_model, identity, is_workspace
 from tagbridge.pipeline.inputs import Corpora, TreebankLike
 from tagbridge.pipeline.pairing import Pairing
 from tagbridge.pipeline.reading import Reader
@@ -57,10 +57,10 @@ class SourceLanguage:
 
     @classmethod
     def read(cls, given: TreebankLike, options: Corpora) -> Self:
-        if isinstance(given, str | os.PathLike) and is_model_file(given):
-            return cls.of_model(os.fspath(given), load(given))
-        if isinstance(given, Model):
-            return cls.of_model("the source tagger", given)
+        if isinstance(given, str | os.PathLike) and (is_workspace(given) or is_model_file(given)):
+            return cls.of_model(os.fspath(given), as_model(given))
+        if isinstance(given, Model | HasModel):
+            return cls.of_model("the source tagger", as_model(given))
         file = TextFile(given, options.encoding)
         treebank = read_treebank(file, options.column)
         known = options.column, treebank.tags, tokenizer_from_treebank(treebank.text), treebank
@@ -126,7 +126,9 @@ class SourceLanguages:
         """With no `treebank`, the `source` text brings its own tags."""
         key = source if treebank is None else identity(treebank)
         if key not in self._read and treebank is not None:
-            self._read[key] = SourceLanguage.read(treebank, self.options)
+            self._read[key] = language = SourceLanguage.read(treebank, self.options)
+            if self.options.links:  # which count a word with a space in it as two
+                language.tokenizer = language.tokenizer.within_spaces()
         elif key not in self._read and source is not None:
             self._read[key] = SourceLanguage.of_tagged(source, self.options.column)
         return self._read[key]
