@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import textwrap
 
 import numpy as np
 import pytest
@@ -251,3 +252,18 @@ def test_the_longest_rise_equals_brute_force(seed):
     rises = (c for n in range(7) for c in itertools.combinations(values, n) if [*c] == sorted({*c}))
     assert found == sorted(set(found))
     assert len(found) == max(map(len, rises))
+
+
+def test_wrapped_texts_are_read_as_paragraphs():
+    source, target = (
+        [line for text in joined(side, 5) for line in [*textwrap.wrap(text, width), ""]]
+        for side, width in ((ENGLISH, 70), (FOREIGN, 60))
+    )
+    assert learned(source, target) == (RIGHT, {})
+
+
+def test_paragraphs_without_stops_go_with_whole_paragraphs():
+    target = [line.replace("!", "").lower() for line in joined(FOREIGN, 6)]
+    pairs, findings = learned(joined(ENGLISH, 6), target[1:])
+    assert pairs == set(zip(joined(ENGLISH, 6)[1:], target[1:], strict=True))
+    assert findings["source", NO_PARTNER]["places"] == ["1"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from tagbridge.formats.parallel import (
     line_counts,
     pair_as_wholes,
 )
-from tagbridge.pipeline.splitting import sentences_of
+from tagbridge.pipeline.splitting import sentences_in, with_sentences
 from tagbridge.runtime.arrays import Flags, Ints, offsets_of, ranges
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.tokenize.tokenizer import Tokenizer
@@ -32,6 +32,8 @@ PARAGRAPH, LONG, HUGE, WORTHWHILE = 600, 1000, 6000, 0.05
 FEWEST_LINES, IN_STEP = 10, 0.95
 # A line with about this many times the sentences of its partner faces one with no stops.
 LOPSIDED = 3
+# Counts of paragraphs within this ratio are taken to be of the same text.
+ALIKE = 1.25
 
 
 class Splitter(NamedTuple):
@@ -46,6 +48,14 @@ class _Division(NamedTuple):
 
     document: Document
     starts: Ints
+
+    @classmethod
+    def none(cls, document: Document) -> Self:
+        return cls(document, np.arange(len(document.lines) + 1))
+
+    @property
+    def size(self) -> int:
+        return sum(map(bool, self.document.lines))
 
 
 def divided(
@@ -68,6 +78,10 @@ def divided(
         ours, theirs = _divide(corpus.source, [corpus], "source", splitter), targets[corpus.target]
         if read.loose is None and corpus.loose is not None:
             corpus = _where_splittable(read, corpus, ours, theirs)
+        elif ours.size > LOPSIDED * theirs.size:
+            # Where the target's stops are unmarked, its paragraphs go with the source's.
+            whole = _Division.none(corpus.source)
+            ours = whole if theirs.size / ALIKE < whole.size < theirs.size * ALIKE else ours
         spans = ours.starts[corpus.source_spans], theirs.starts[corpus.target_spans]
         found.append(
             ParallelText(
@@ -112,16 +126,22 @@ def _divide(
         if corpus.loose is not None:
             chosen |= _within(getattr(corpus, f"{side}_spans")[corpus.loose], len(chosen))
             chosen |= corpus.loose.all()  # a text with no partner is still learned from
-    if document.words is not None or splitter.pretokenized or not chosen.any():
-        return _Division(document, np.arange(len(chosen) + 1))
-    pieces = [
-        [each for each in sentences_of([line], *splitter) if each] if is_chosen else [line]
-        for line, is_chosen in zip(document.lines, chosen.tolist(), strict=True)
+    if document.words is not None:
+        chosen &= document.words.corpus.lengths == 0
+    if splitter.pretokenized or not chosen.any():
+        return _Division.none(document)
+    # Lines that have partners of their own must not run together.
+    unwrap = all(map(_is_of_wholes, corpora))
+    split = sentences_in(document, splitter.tokenizer, unwrap)
+    found = [
+        list(filter(None, sentences)) if is_chosen else [line]
+        for line, sentences, is_chosen in zip(document.lines, split, chosen.tolist(), strict=True)
     ]
-    counts = list(map(len, pieces))
-    sentences = [sentence for each in pieces for sentence in each]
-    origins = np.repeat(np.arange(len(counts)), counts)
-    return _Division(document.divided(sentences, origins), offsets_of(counts))
+    return _Division(with_sentences(document, found), offsets_of(list(map(len, found))))
+
+
+def _is_of_wholes(corpus: ParallelText) -> bool:
+    return corpus.loose is not None and bool(len(corpus.loose) == 1 or corpus.source.files)
 
 
 def _within(spans: Ints, size: int) -> Flags:
