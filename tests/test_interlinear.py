@@ -245,3 +245,17 @@ def test_published_files(data):
     assert (len(komi.target.lines), komi.source.lines[-2]) == (23, "Understood.")
     apalai = PairFile(TextFile(data / "field/apalai.flextext.gz")).parallel()
     assert apalai.target.lines[0] == "Sero kaikuxi a ahno ekahmatopõpyry."
+
+
+def test_toolbox_words_with_nothing_under_them(file):
+    gaps = "\\tx ab   cd   ef ,  gh\n\\ps n         v     ***\n\\ft x\n\\tx ab , cd\n\\ps n v\n"
+    assert tags_of(file("a.txt", gaps)) == [
+        "NOUN",
+        None,
+        "VERB",
+        "PUNCT",
+        None,
+        "NOUN",
+        "PUNCT",
+        "VERB",
+    ]

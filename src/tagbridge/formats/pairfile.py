@@ -10,10 +10,8 @@ import numpy as np
 import regex
 
 from tagbridge.errors import InputError, UsageError
-from tagbridge.formats.comments import Comments
 from tagbridge.formats.detect import INTERLINEAR, Format, format_of, wrong_format
 from tagbridge.formats.documents import Document
-from tagbridge.formats.interlinear import Interlinear, choose_pair, read_tiers
 from tagbridge.formats.jsonpairs import parse_json_pairs
 from tagbridge.formats.parallel import Finding, ParallelText, pair_by_line
 from tagbridge.formats.quoting import unescaped, unquoted
@@ -60,9 +58,15 @@ class PairFile:
 
     @cached_property
     def _tiers(self) -> Tiers:
+        from tagbridge.formats.comments import Comments
+        from tagbridge.formats.interlinear import read_tiers
+
         return Comments(self.file) if self._format == "conllu" else read_tiers(self.file)
 
     def _from_tiers(self, sides: str | None) -> ParallelText:
+        from tagbridge.formats.comments import Comments
+        from tagbridge.formats.interlinear import Interlinear, choose_pair
+
         tiers = self._tiers
         if len(tiers.names) == 1:
             raise self.file.error(f"has no translations, only the {tiers.unit} {tiers.names[0]}")

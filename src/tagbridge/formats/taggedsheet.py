@@ -44,7 +44,7 @@ def parse_tagged_sheet(file: TextFile, column: Column) -> Columns:
         if sentences[-1] and (is_gap or own not in ("", sentence)):
             sentences.append([])
         last, sentence = line, own or sentence
-        if cells[word] and not word_and_tags(cells):
+        if cells[word] and not (header and typed == rows[place][1]):
             sentences[-1].append(unshielded(cells[word]) if is_text else cells[word])
             lines.append(line - 1)
             tags.append(cells[tag] or "_")

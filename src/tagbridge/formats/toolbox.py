@@ -52,8 +52,8 @@ def toolbox_fields(file: TextFile) -> list[Field]:
 
 
 def is_lexicon(fields: list[Field]) -> bool:
-    markers = {field.marker for field in fields}
-    return "lx" in markers and markers.isdisjoint(("tx", "t"))
+    """A lexicon may have examples, and a text may have a line of lexemes, but neither first."""
+    return next((field.marker for field in fields if field.marker in ("lx", "tx", "t")), "") == "lx"
 
 
 class ToolboxText:
@@ -116,9 +116,12 @@ class ToolboxText:
 
 def _words(text: Field, morphs: Field | None, labels: Field | None) -> list[Word]:
     forms = text.value.split()
-    if labels is None or morphs is text:
-        cells = labels.value.split() if labels else []
-        found = cells if len(cells) == len(forms) else [""] * len(forms)
+    if labels is None:
+        found = [""] * len(forms)
+    elif morphs is text:  # each morph is read as a word
+        found = (
+            labels.value.split() if len(labels.value.split()) == len(forms) else [""] * len(forms)
+        )
     else:
         found = _labels(text.value, morphs.value if morphs else "", labels.value)
     line = (labels or text).line
@@ -128,22 +131,26 @@ def _words(text: Field, morphs: Field | None, labels: Field | None) -> list[Word
 
 def _labels(text: str, morphs: str, labels: str) -> list[str]:
     """The label of each word: by columns where they line up, and else by counting."""
-    count = len(text.split())
+    words = text.split()
     columns = max((_columns(text, morphs, labels, width) for width in _WIDTHS), key=len)
     cells, forms = labels.split(), morphs.split()
     forms = forms if len(forms) == len(cells) else cells
     counted = [stem_label(forms[word], cells[word]) for word in by_word(forms)]
-    is_padded = "  " in text.strip() or "  " in labels.strip()
-    if len(counted) == count and not (is_padded and len(columns) == count):
-        return counted
-    if len(cells) == count and not is_padded:
-        return cells
-    return [columns.get(word, "") if is_padded else "" for word in range(count)]
+    spelt = [place for place, word in enumerate(words) if any(map(str.isalnum, word))]
+    is_padded = "  " in text.strip()
+    if len(columns) < len(spelt) or not (is_padded or "  " in labels.strip()):
+        columns = columns if is_padded else {}
+        for places in (spelt, range(len(words))):
+            if len(places) == len(counted):
+                columns = dict(zip(places, counted, strict=True))
+    return [columns.get(word, "") for word in range(len(words))]
 
 
 def _columns(text: str, morphs: str, labels: str, width: Callable[[str], int]) -> dict[int, str]:
     """The labels of those words under whose first letter a label starts."""
     words, forms, cells = (_cells(line, width) for line in (text, morphs, labels))
+    if not cells.keys() <= {*words, *(forms or cells)}:  # the lines have drifted apart
+        return {}
     found: dict[int, tuple[list[str], list[str]]] = {}
     word = -1
     for start in sorted(words.keys() | cells.keys()):

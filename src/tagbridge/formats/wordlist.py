@@ -105,5 +105,5 @@ def _below_header(rows: list[Row], extra: str, is_text: bool) -> list[Listed] | 
     return [
         Listed(number, cell(cells, word), cells[tags:end], cell(cells, more))
         for number, cells in rows[place + 1 :]
-        if not word_and_tags(cells)
+        if cells != rows[place][1]
     ]
