@@ -102,7 +102,16 @@ def _lines_match(source: Document, target: Document) -> bool:
 
 def line_counts(source: Document, target: Document) -> str:
     """The start of a message about the target."""
-    return f"has {len(target.lines):,} lines, but {source.name} has {len(source.lines):,}"
+    (ours, our_unit), (theirs, unit) = _size(source), _size(target)
+    other = f"{ours:,}" if our_unit == unit else f"{ours:,} {our_unit}"
+    return f"has {theirs:,} {unit}, but {source.name} has {other}"
+
+
+def _size(document: Document) -> tuple[int, str]:
+    size = len(document.lines)
+    if list(document.line_numbers) == list(range(1, size + 1)):
+        return size, "lines"
+    return sum(map(bool, document.lines)), "sentences or paragraphs"
 
 
 def pair_as_wholes(source: Document, target: Document) -> ParallelText:

@@ -27,10 +27,16 @@ from tagbridge.runtime.arrays import offsets_of
 from tagbridge.runtime.threads import both, use_threads
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.tagset import check_tags
+from tagbridge.text.tokenize.teaching import taught_splits
 from tagbridge.text.tokenize.tokenizer import Tokenizer
 
+# A person's own splittings: each written form with its words.
+Splits = Sequence[tuple[str, Sequence[str]]]
 
-def prepare(options: Corpora, languages: SourceLanguages | None = None) -> Prepared:
+
+def prepare(
+    options: Corpora, languages: SourceLanguages | None = None, splits: Splits = ()
+) -> Prepared:
     """`languages` may hold sources that are already read and tagged."""
     ALIGNERS[options.aligner]
     languages = languages or SourceLanguages(options)
@@ -38,16 +44,19 @@ def prepare(options: Corpora, languages: SourceLanguages | None = None) -> Prepa
     with use_threads(options.threads):
         texts = [reader.document(each, listed(options.sides)) for each in listed(options.text)]
         if texts and not (options.source or options.target or options.parallel):
-            return _unpaired(texts, languages, options)
+            return _unpaired(texts, languages, options, splits)
         rows = read_rows(options, languages, reader)
         rows += _relay_rows(rows, reader, options)
-        return _prepared(rows, texts, options)
+        return _prepared(rows, texts, options, splits)
 
 
-def _prepared(rows: list[Row], texts: list[Document], options: Corpora) -> Prepared:
+def _prepared(
+    rows: list[Row], texts: list[Document], options: Corpora, splits: Splits = ()
+) -> Prepared:
     """Split the target text once, then pair, tag and align each source language with it."""
     languages = _of_one_scheme([row.language for row in rows])
     tokenizer = target_tokenizer([row.parallel for row in rows], texts, options)
+    tokenizer = taught_splits(tokenizer, splits)
     rows = rows if options.links else _in_sentences(rows, tokenizer, options)
     documents = list(dict.fromkeys(row.parallel.target for row in rows))
     targets = {
@@ -154,13 +163,15 @@ def _relay_rows(rows: list[Row], reader: Reader, options: Corpora) -> list[Row]:
     return added
 
 
-def _unpaired(texts: list[Document], read: SourceLanguages, options: Corpora) -> Prepared:
+def _unpaired(
+    texts: list[Document], read: SourceLanguages, options: Corpora, splits: Splits
+) -> Prepared:
     """With no parallel text, which only an encoder can do without, the text is the target."""
     languages = _of_one_scheme(list(map(read.of, listed(options.treebank))))
     treebanks = [each.treebank for each in languages if each.treebank]
     if not treebanks or len(treebanks) < len(languages):
         raise UsageError("with no parallel text, --treebank must be tagged text, not a tagger")
-    tokenizer = target_tokenizer([], texts, options)
+    tokenizer = taught_splits(target_tokenizer([], texts, options), splits)
     targets = [running_text(each, tokenizer, options.is_pretokenized("target")) for each in texts]
     files = {"treebanks": [each.record for each in languages], "corpora": []}
     files["text"] = [text.record for text in texts]
