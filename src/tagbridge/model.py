@@ -22,6 +22,7 @@ from tagbridge.text.segmented import Segmented
 from tagbridge.text.tagset import Column, TagSet
 from tagbridge.text.tokenize.sentences import split_sentences
 from tagbridge.text.tokenize.tokenizer import Tokenizer
+from tagbridge.text.tokenize.wrapping import unwrapped
 from tagbridge.version import __version__
 
 TaggedSentence = list[tuple[str, str]]
@@ -40,10 +41,6 @@ class Seen:
     def of(cls, text: Segmented) -> Self:
         words = word_hashes(text.corpus.canonical.vocabulary)
         return cls(np.sort(words), np.unique(fingerprints(text)))
-
-    @property
-    def packed_words(self) -> Any:
-        return np.zeros(len(self.words), np.uint8)
 
     @classmethod
     def from_state(cls, state: State) -> Self:
@@ -99,7 +96,7 @@ class Model:
 
     def tag_text(self, text: str) -> list[TaggedSentence]:
         """Split running text into sentences and words, and tag them."""
-        sentences = split_sentences(text.split("\n"), self.tokenizer)
+        sentences = split_sentences(unwrapped(text.split("\n"), self.tokenizer), self.tokenizer)
         return list(filter(None, self._tagged(self.tokenizer.tokenize(sentences).corpus)))
 
     def probabilities(self, words: Sequence[str]) -> list[dict[str, float]]:

@@ -1,5 +1,6 @@
 """Checks on each part of a saved `Prepared`, which is checked after the parts that it holds."""
 
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
 from types import UnionType
@@ -13,13 +14,13 @@ from tagbridge.formats.checks import checked, offsets, require, tag_set
 from tagbridge.formats.documents import Document
 from tagbridge.projection.task import Source
 from tagbridge.text.corpus import Corpus
-from tagbridge.text.evidence import UNTAGGED
 from tagbridge.text.segmented import Segmented, Treebank
+from tagbridge.text.tagset import UNTAGGED
 
 # A probability, with room for rounding.
 _CERTAIN = 1.01
 
-_hints = cache(get_type_hints)
+_hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
 
 
 def check_part(part: Any) -> None:
