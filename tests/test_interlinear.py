@@ -165,6 +165,19 @@ def test_a_text_that_is_not_split_is_left_to_the_tokenizer(file):
             read_treebank(each)
 
 
+def test_tiers_that_are_named_for_their_speakers(file):
+    def layout(*speakers):
+        eaf = Eaf()
+        for k, (name, speaker) in enumerate(zip("KW", speakers, strict=True)):
+            text = eaf.top(name, [TEXTS[k]], 1000 * k, speaker)
+            eaf.below(f"{name}-English", "same", text, [ENGLISH[k]], speaker)
+            eaf.below(f"{name}-IPA", "same", text, ["a b"], speaker)
+        return PairFile(file("a.eaf", eaf))
+
+    for parallel in (layout("Kande", "Wada").parallel(), layout("", "").parallel("*-English,K+W")):
+        assert (parallel.source.lines, parallel.target.lines) == (ENGLISH, TEXTS)
+
+
 def test_a_mark_that_is_a_letter_stays_in_its_word(file):
     text = "\\tx ka:ta mi:na so:ri “ba: tu.”\n\\ps n n n n v\n"
     (words,) = read_document(file("a.txt", text)).words.corpus.sentences()

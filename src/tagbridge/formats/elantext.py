@@ -18,6 +18,8 @@ _TEXT = {"tx", "txt", "text", "orth", "orthography", "transcription", "transcrip
 _TEXT |= {"utterance", "utterances", "sentence", "sentences", "speech", "spch", "transcripción"}
 _TRANSLATION = {"ft", "fte", "ftn", "f", "tf", "free", "translation", "translations", "gls"}
 _TRANSLATION |= {"trad", "traduction", "traducción", "traduccion", "tradução", "transl"}
+_LANGUAGES = {"english", "eng", "en", "french", "français", "fra", "fr", "russian", "rus", "ru"}
+_LANGUAGES |= {"spanish", "español", "spa", "es", "portuguese", "português", "por", "pt"}
 _WORDS = {"word", "words", "wd", "w", "mot", "token", "tokens", "tx"}
 _MORPHS = {"morph", "morphs", "morpheme", "morphemes", "mb", "m", "mph", "lemma"}
 _LABELS = {"pos", "upos", "ps", "p", "msa"}
@@ -38,20 +40,24 @@ class ElanText:
         running = [tier for tier in self._tiers if not _says(tier, _OTHER | _LABELS | _MORPHS)]
         whole = [tier for tier in running if not _holds_words(tier.level)]
         translations = [tier for tier in whole if _says(tier, _TRANSLATION)]
+        translations += [
+            tier
+            for tier in whole
+            if parts_of(tier.kind) & _LANGUAGES and not _says(tier, _TEXT | _TRANSLATION)
+        ]
         others = [tier for tier in whole if tier not in translations]
         words = [tier for tier in running if _holds_words(tier)]
         texts = [tier for tier in others if _says(tier, _TEXT)]
         texts = texts or [tier for tier in others if _has_below(tier, words)] or words
-        self.texts = _kinds(texts or [t for t in others if not set(t.path[:-1]) & {*others}])
-        rest = [tier for tier in others if tier.kind not in self.texts]
-        self.translations = _kinds(translations or [tier for tier in rest if len(tier.path) > 1])
+        texts = texts or [tier for tier in others if not set(tier.path[:-1]) & {*others}]
+        self.texts, self.translations = _merged(texts), _merged(translations)
         self._annotations: dict[Element | None, Annotation] = {}
 
     def named(self, name: str) -> str | None:
         return name if self._called(name) else None
 
     def _called(self, name: str) -> list[Tier]:
-        """By kind, or else by name, which may have a `*`, by type or by language."""
+        """By kind, or else by name, which may have a `*`, by type or by language. `+` joins."""
         found = [tier for tier in self._tiers if tier.kind == name]
         found = found or [t for t in self._tiers if t.id == name or fnmatchcase(t.id, name)]
         for key in ("LINGUISTIC_TYPE_REF", "LANG_REF"):
@@ -59,6 +65,9 @@ class ElanText:
             alike = [tier for tier in alike if not set(tier.path[:-1]) & {*alike}]
             if not found and len({tier.speaker or tier.path[0] for tier in alike}) == len(alike):
                 found = alike
+        if not found and "+" in name:
+            parts = list(map(self._called, name.split("+")))
+            return list(dict.fromkeys(chain.from_iterable(parts))) if all(parts) else []
         return found
 
     def sentences(self, choice: Choice) -> list[Sentence]:
@@ -134,6 +143,14 @@ class ElanText:
 
 def _kinds(tiers: Sequence[Tier]) -> list[str]:
     return list(dict.fromkeys(tier.kind for tier in tiers))
+
+
+def _merged(tiers: Sequence[Tier]) -> list[str]:
+    """Tiers of one type, each for another speaker, go together whatever their names."""
+    speakers = {tier.speaker for tier in tiers} - {""}
+    types = {tier.element.get("LINGUISTIC_TYPE_REF") for tier in tiers}
+    kinds = _kinds(tiers)
+    return ["+".join(kinds)] if len(speakers) == len(tiers) and len(types) == 1 else kinds
 
 
 def _says(tier: Tier, words: set[str]) -> bool:
