@@ -2,12 +2,12 @@
 
 import codecs
 import json
+import re
 from collections.abc import Collection, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-import regex
 import webencodings
 
 from tagbridge.errors import InputError
@@ -103,16 +103,14 @@ _UNREAD_OPENINGS = {
 }
 _UNREAD_SUFFIXES = {".html": "HTML", ".htm": "HTML", ".xhtml": "HTML", ".json": "JSON"}
 
-_ROOT = regex.compile(
-    r"(?s)(<[?!].*?)?<(?:[\w.-]++:)?(\p{L}[\w.-]*+)(\s++[\w:.-]++\s*+=\s*+[\"'])?"
-)
-_COMMENT = regex.compile(r"(?s)<!--.*?-->")
-_CLOSING_TAG = regex.compile(r"</[a-zA-Z][\w:.-]*+>")
-_HTML_TAG = regex.compile(r"(?i)<(?:!doctype html|/?(?:html|body|p|div|span|br|h\d|li|b|i|a)\b)")
-_BACKSLASHED = regex.compile(r"\s*+\\[_\p{L}][\w-]*+(?:\s|$)")
-_USFM = regex.compile(r"(?m)(?:^|\s)\\[cv]\s++\d")
-_USFM_OPENING = regex.compile(r"\\(?:id\s++[\dA-Za-z]{3}\b|ide\s|usfm\s|h\s)")
-_TOOLBOX = regex.compile(r"(?m)^\\(?:_sh|lx|tx|mb|ge)\s")
+_ROOT = re.compile(r"(?s)(<[?!].*?)?<(?:[\w.-]++:)?([^\W\d][\w.-]*+)(\s++[\w:.-]++\s*+=\s*+[\"'])?")
+_COMMENT = re.compile(r"(?s)<!--.*?-->")
+_CLOSING_TAG = re.compile(r"</[a-zA-Z][\w:.-]*+>")
+_HTML_TAG = re.compile(r"(?i)<(?:!doctype html|/?(?:html|body|p|div|span|br|h\d|li|b|i|a)\b)")
+_BACKSLASHED = re.compile(r"\s*+\\[^\W\d][\w-]*+(?:\s|$)")
+_USFM = re.compile(r"(?m)(?:^|\s)\\[cv]\s++\d")
+_USFM_OPENING = re.compile(r"\\(?:id\s++[\dA-Za-z]{3}\b|ide\s|usfm\s|h\s)")
+_TOOLBOX = re.compile(r"(?m)^\\(?:_sh|lx|tx|mb|ge)\s")
 
 
 class UnreadFormatError(InputError):
@@ -210,11 +208,11 @@ def _marked_up(file: TextFile, opening: str, lines: list[str]) -> Format | None:
     if _is_json_object(sample[0]) or (len(lines) == 1 and format_suffix(file.path) == ".jsonl"):
         return "jsonl"
     for pattern, name in _UNREAD_OPENINGS.items():
-        if regex.match(pattern, opening) and format_suffix(file.path) != ".jsonl":
+        if re.match(pattern, opening) and format_suffix(file.path) != ".jsonl":
             raise _unread(file, name)
     marked = sum(_BACKSLASHED.match(line) is not None for line in sample)
     if _BACKSLASHED.match(sample[0]) or (marked > 1 and 3 * marked >= len(sample)):
-        if _TOOLBOX.search(opening) and not regex.search(r"\\v\s++\d", opening):
+        if _TOOLBOX.search(opening) and not re.search(r"\\v\s++\d", opening):
             return "toolbox"
         is_usfm = _USFM.search(opening) or _USFM_OPENING.match(opening)
         return "usfm" if is_usfm or format_suffix(file.path) == ".usfm" else "toolbox"

@@ -15,11 +15,9 @@ from tagbridge.formats.conllu import Conllu, parse_conllu, sentence_texts
 from tagbridge.formats.detect import BIBLES, INTERLINEAR, NAMES, Format, format_of
 from tagbridge.formats.folders import Contents, Member, opened_folder
 from tagbridge.formats.keyed import in_named_order, looks_keyed, parse_rows
-from tagbridge.formats.markdown import parse_markdown
 from tagbridge.formats.paratext import Declared
 from tagbridge.formats.quoting import unquoted
 from tagbridge.formats.scripture import in_order, read_verses
-from tagbridge.formats.tables import sheet_rows
 from tagbridge.formats.textfile import TextFile, bare_name, describe_lines, printable
 from tagbridge.formats.verses import EBIBLE_LINES, EBIBLE_LINES_OF_66_BOOKS, Verse, ebible_verses
 from tagbridge.memory import Lines
@@ -76,6 +74,8 @@ class Document:
 
             return read_document(file, sides)
         if format == "markdown":
+            from tagbridge.formats.markdown import parse_markdown
+
             return cls._of_paragraphs(file.name, parse_markdown(file))
         if format in ("conllu", "columns"):
             return cls._of_tagged(file, format)
@@ -98,6 +98,8 @@ class Document:
     @classmethod
     def _of_sheet(cls, file: TextFile, format: Format) -> "Document | None":
         """A Bible's verses, or one column of text."""
+        from tagbridge.formats.tables import sheet_rows
+
         rows = {number: [" ".join(c.split()) for c in cells] for number, cells in sheet_rows(file)}
         table = [rows.get(number + 1, []) for number in range(max(rows, default=0))]
         tabbed = ["\t".join(cells) for cells in table]
@@ -237,9 +239,9 @@ class Document:
         own = self.own_ids()
         labels = [(label, 0, len(own))] if label else self.labels()
         ids = [f"{text}:{name}" for text, start, stop in labels for name in own[start:stop]]
-        repeats: dict[str, int] = {}
+        uses = dict.fromkeys(ids, 0)
         for line, name in enumerate(ids):
-            repeats[name] = times = repeats.get(name, 0) + 1
+            uses[name] = times = uses[name] + 1
             if times > 1:
                 ids[line] = f"{name}:{times}"
         return ids

@@ -1,33 +1,30 @@
 """Read the files of one Bible, in any of their formats, as verses in order."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from tagbridge.errors import warn_at
-from tagbridge.formats import xml_bibles
 from tagbridge.formats.books import book_places
 from tagbridge.formats.detect import Format
 from tagbridge.formats.folders import Member
 from tagbridge.formats.keyed import parse_keyed
 from tagbridge.formats.textfile import TextFile
-from tagbridge.formats.usfm import parse_usfm
 from tagbridge.formats.verses import Verse, parse_ebible
-from tagbridge.formats.xml_bibles import parse_xml_bible
-
-_PARSERS: dict[Format, Callable[[TextFile], list[Verse]]] = {
-    "usfm": parse_usfm,
-    "usx": partial(parse_xml_bible, dialect=xml_bibles.usx),
-    "usfx": partial(parse_xml_bible, dialect=xml_bibles.usfx),
-    "osis": partial(parse_xml_bible, dialect=xml_bibles.osis),
-    "zefania": partial(parse_xml_bible, dialect=xml_bibles.zefania),
-    "ces": partial(parse_xml_bible, dialect=xml_bibles.ces),
-    "verses": parse_keyed,
-    "ebible": parse_ebible,
-}
 
 
 def read_verses(bible: TextFile, books: Sequence[Member]) -> list[Verse]:
-    return in_order(bible, [verse for _, file, format in books for verse in _PARSERS[format](file)])
+    return in_order(bible, [verse for _, file, format in books for verse in _parsed(file, format)])
+
+
+def _parsed(file: TextFile, format: Format) -> list[Verse]:
+    if format == "verses":
+        return parse_keyed(file)
+    if format == "ebible":
+        return parse_ebible(file)
+    # Their patterns are slow to compile, and most runs need none.
+    from tagbridge.formats.usfm import parse_usfm
+    from tagbridge.formats.xml_bibles import DIALECTS, parse_xml_bible
+
+    return parse_usfm(file) if format == "usfm" else parse_xml_bible(file, DIALECTS[format])
 
 
 def in_order(bible: TextFile, verses: list[Verse]) -> list[Verse]:

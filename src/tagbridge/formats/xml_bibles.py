@@ -140,3 +140,6 @@ def _open_dotted(found: VerseCollector, written: str, line: int) -> None:
     found.open_book(book, line)
     found.open_chapter(chapter, line)
     found.open_verse(first + part if last == first else f"{first}-{last}", line)
+
+
+DIALECTS: dict[str, Dialect] = {each.__name__: each for each in (usx, usfx, osis, zefania, ces)}
