@@ -15,7 +15,7 @@ from tagbridge.formats.columns import looks_like_columns
 from tagbridge.formats.conllu import looks_like_conllu
 from tagbridge.formats.keyed import looks_keyed
 from tagbridge.formats.textfile import USFM_SUFFIXES, TextFile, format_suffix
-from tagbridge.formats.verses import EBIBLE_LINES, looks_like_ebible
+from tagbridge.formats.verses import EBIBLE_LINES, EBIBLE_LINES_OF_66_BOOKS, looks_like_ebible
 from tagbridge.memory import Tagged
 
 Format = Literal[
@@ -249,9 +249,12 @@ def _xml(file: TextFile, opening: str, sample: list[str]) -> Format | None:
 
 def _is_ebible(file: TextFile) -> bool:
     """Only its count of lines tells this layout, so no more than that many are read."""
-    ends = size = 0
+    ends, size, is_wide = 0, 0, False
     for block in file.blocks(again=True):
         ends, size = ends + block.count(b"\n"), size + len(block)
-        if ends > 2 * EBIBLE_LINES or size > LONGEST_EBIBLE:
+        is_wide = is_wide or 0 in block
+        if (ends > EBIBLE_LINES and not is_wide) or size > LONGEST_EBIBLE:
             return False
-    return ends > EBIBLE_LINES // 2 and looks_like_ebible(file.lines)
+    fits = {ends, ends + 1} & {EBIBLE_LINES, EBIBLE_LINES_OF_66_BOOKS}
+    # In UTF-16, other characters hold the byte of a line end too.
+    return bool(fits or (is_wide and ends > EBIBLE_LINES // 2)) and looks_like_ebible(file.lines)
