@@ -62,7 +62,7 @@ def test_gradient_matches_finite_differences(words, tags):
     work = np.zeros((6, *scores.shape), np.float32)
     move_work = np.zeros((3, *transitions.shape), np.float32)
     chain.gradient(
-        words, scores, transitions, evidence, np.ones(words, np.float32), work, move_work
+        words, scores, transitions, evidence, np.ones(words, np.float32), work, move_work, False
     )
     here = objective()
     for matrix, found in zip(point, (scores, move_work[2]), strict=True):

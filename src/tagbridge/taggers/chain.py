@@ -179,6 +179,7 @@ class Examples(NamedTuple):
 
     Word `w` has the rows `single_rows[windows[w, slots[k]], k]` and `pair_rows[w]`. With the chance
     `word_dropout[w]` it loses those that `names_word`, and so stands in for an unknown word.
+    `tag_weights` that `are_marginals` are to be matched; others only weigh the paths.
     """
 
     offsets: Ints
@@ -190,6 +191,7 @@ class Examples(NamedTuple):
     word_dropout: Floats
     tag_weights: Floats
     word_weights: Floats
+    are_marginals: bool = False
 
 
 class Parameters(NamedTuple):
@@ -210,10 +212,12 @@ def gradient(
     word_weights: Floats,
     work: Floats,
     move_work: Floats,
+    are_marginals: bool,
 ) -> None:
     """The gradient of the log of the share of all paths that the evidence allows.
 
-    It replaces `scores`; the gradient of the transitions is left in `move_work[2]`.
+    It replaces `scores`; the gradient of the transitions is left in `move_work[2]`. Marginals say
+    nothing of transitions, so for them it is just their distance from the chain's own.
     """
     tags, width = transitions.shape
     potentials, moves, moves_back, move_gradient = work[0], move_work[0], move_work[1], move_work[2]
@@ -221,6 +225,12 @@ def gradient(
     _moves(transitions, moves, moves_back)
     alpha, ahead, free = work[1], work[2], work[3]
     _forward_backward(words, potentials, moves, moves_back, alpha, ahead, free)
+    if are_marginals:
+        for word in range(words):
+            for tag in range(width):
+                miss = tag_weights[word, tag] - free[word, tag] if tag < tags else np.float32(0)
+                scores[word, tag] = miss * word_weights[word]
+        return
     for word in range(words):
         for tag in range(tags):
             potentials[word, tag] *= tag_weights[word, tag]
@@ -285,7 +295,8 @@ def _fetch_types(examples: Examples, sentence: int) -> None:
 def train_epoch(
     order: Ints, examples: Examples, model: Parameters, rate: float, halvings: int, noise: np.uint64
 ) -> None:
-    """Take an AdaGrad step for each sentence. One feature in `2 ** halvings` is dropped out."""
+    """Take an AdaGrad step for each sentence. One feature in `2 ** halvings` is dropped out, or
+    none if `halvings` is zero."""
     weights, transitions, weight_squares, transition_squares = model
     tags, width = transitions.shape
     longest, singles = _longest(examples.offsets), len(examples.slots)
@@ -305,7 +316,7 @@ def train_epoch(
         _fetch_sentence(examples, order[min(place + 2, len(order) - 1)])
         _fetch_types(examples, order[min(place + 1, len(order) - 1)])
         for word in range(words):
-            hidden = ~np.uint64(0)
+            hidden = ~np.uint64(0) if halvings else np.uint64(0)
             for _ in range(halvings):
                 noise = _random(noise)
                 hidden &= noise
@@ -325,7 +336,7 @@ def train_epoch(
         scores[:words] = 0
         add_rows(weights, rows[:words], scores)
         evidence = examples.tag_weights[start:], examples.word_weights[start:]
-        gradient(words, scores, transitions, *evidence, work, move_work)
+        gradient(words, scores, transitions, *evidence, work, move_work, examples.are_marginals)
         for word in range(words):
             size = _squared(scores, word)
             if size < SETTLED:

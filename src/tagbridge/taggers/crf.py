@@ -89,6 +89,10 @@ class CrfTagger:
         parts = [part[:, : len(self.tags)] for part in self.decode(corpus, chain.marginals)]
         return np.concatenate([np.zeros((0, len(self.tags)), np.float32), *parts])
 
+    def weights_of(self, keys: Hashes) -> Floats:
+        """A padded row for each feature."""
+        return self._weights.take(self._table.find(keys), axis=0)
+
     @cached_property
     def _table(self) -> KeyTable:
         return KeyTable(self.keys)
