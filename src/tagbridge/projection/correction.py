@@ -44,8 +44,7 @@ class Correction:
         """`positions` says where the uses stand in the text."""
         rows, tags = self.text.rows, self.marginals.shape[1]
         floor, values = np.float32(self.settings.floor / tags), self._dense_features()
-        # A handful of tags is too small a sample to go by, even if each of them is right.
-        trust = min(uses.weights.sum() / self.settings.full_trust, 1)
+        trust = uses.trust
         cases = logistic.Cases(
             np.log(self.marginals[positions] + floor),
             uses.allowed.astype(np.float32),
@@ -82,7 +81,9 @@ class Correction:
     def _variances(self, reach: Floats) -> Floats:
         """For each use and template. A use of little reach teaches about its context alone."""
         settings, singles = self.settings, self.features.singles
-        own = [0 if at else settings.spelling if column else settings.word for column, at in singles]
+        own = [
+            0 if at else settings.spelling if column else settings.word for column, at in singles
+        ]
         context = [settings.neighbour if at else 0 for _, at in singles]
         pairs = np.full(len(self.features.pairs), settings.pair)
         return np.outer(reach, np.append(own, 0 * pairs)) + np.append(context, pairs)

@@ -17,6 +17,8 @@ from tagbridge.text.tagset import TagSet
 
 # However common a word is, this many uses with one tag are believed.
 MOST_NEEDED = 3
+# A tagger made from a very small text has no claim to caution: these limits then take over.
+AMPLE_SHARE, FEW_USES = 0.01, 20
 
 
 class WordIndex:
@@ -61,7 +63,8 @@ class TaggedUses:
     """`corpus` has the tagged sentences, then a few words around some uses of each answered word.
 
     The word at `positions[k]` has one of the tags `allowed[k]`, and counts `weights[k]` times. Its
-    `reach`, up to one, is how much it says of the word's other uses.
+    `reach`, up to one, is how much it says of the word's other uses. A handful of tags is too
+    small a sample to go by, even if each is right, and gets less `trust`.
     """
 
     corpus: Corpus
@@ -70,6 +73,7 @@ class TaggedUses:
     weights: Floats
     reach: Floats
     in_context: Flags
+    trust: float = 1
 
     @classmethod
     def of(
@@ -83,13 +87,16 @@ class TaggedUses:
         parts = [cls._in_sentences(gold, tags, index, settings.common)] if gold else []
         parts.append(cls._of_answers(dictionary, tags, index, settings))
         starts = offsets_of([part.corpus.word_count for part in parts])
+        weights = np.concatenate([part.weights for part in parts])
+        enough = min(settings.full_trust, AMPLE_SHARE * index.text.word_count)
         return cls(
             Corpus.join([part.corpus for part in parts]),
             np.concatenate([start + p.positions for start, p in zip(starts, parts, strict=False)]),
             np.concatenate([part.allowed for part in parts]),
-            np.concatenate([part.weights for part in parts]),
+            weights,
             np.concatenate([part.reach for part in parts]),
             np.concatenate([part.in_context for part in parts]),
+            min(float(weights.sum()) / enough, 1),
         )
 
     @classmethod
@@ -99,14 +106,16 @@ class TaggedUses:
         allowed, words = gold.weights_over(tags)[positions] > 0, text.ids[positions]
         senses = words.astype(np.int64) * len(tags) + allowed.argmax(axis=1)
         _, sense, agreeing = np.unique(senses, return_inverse=True, return_counts=True)
-        shares = index.counts(index.types(text.vocabulary))[words] / index.text.word_count
-        needed = np.clip(shares / common, 1, MOST_NEEDED)
+        counts = index.counts(index.types(text.vocabulary))[words]
+        needed = np.clip(counts / max(common * index.text.word_count, FEW_USES), 1, MOST_NEEDED)
         reach = np.minimum(agreeing[sense] / needed, 1) ** 2
         ones = np.ones(len(positions))
         return cls(gold.corpus, positions, allowed, ones, reach, ones > 0)
 
     @classmethod
-    def _of_answers(cls, dictionary: Dictionary, tags: TagSet, index: WordIndex, settings: SupervisionSettings) -> Self:
+    def _of_answers(
+        cls, dictionary: Dictionary, tags: TagSet, index: WordIndex, settings: SupervisionSettings
+    ) -> Self:
         text, types, most = index.text, index.types(dictionary.words), settings.answer_uses
         counts, uses = np.minimum(index.counts(types), most), index.uses(types, most)
         sentences = text.sentence_of[uses]

@@ -18,10 +18,12 @@ class SupervisionSettings:
     embedding: float = tuned(2.0, "Variance for its embedding", most=100)
     full_trust: int = tuned(300, "Tagged uses below which all variances shrink", 1)
     floor: float = tuned(0.17, "Probability spread over all tags, so any can win", 1e-3, 10)
-    common: float = tuned(0.001, "Share of the text above which one use does not settle a word", 1e-6, 1)
+    common: float = tuned(
+        0.001, "Share of the text above which one use does not settle a word", 1e-6, 1
+    )
     answer_uses: int = tuned(4, "Uses of an answered word that are learned from", 1, 100)
     answer_weight: float = tuned(1.4, "Weight of an answer, for a word with one use", most=100)
-    lexicon: float = tuned(1.0, "Score taken from the tags that a lexicon does not list", most=20)
+    lexicon: float = tuned(2.5, "Score taken from the tags that a lexicon does not list", most=20)
     sample_words: int = tuned(40_000, "Words on which the CRF learns the corrections", 1)
     text_share: float = tuned(0.75, "Most of them that come from --text", most=1)
     rate: float = tuned(0.15, "AdaGrad's learning rate on them", 1e-4, 10)

@@ -33,7 +33,7 @@ class Cases(NamedTuple):
 
 @kernel
 def fit(order: Ints, cases: Cases, sparse: Floats, dense: Floats) -> None:
-    """Visit the cases in `order`. The weights `sparse` and `dense` start at zero, and are padded."""
+    """Visit the cases in `order`. `sparse` and `dense` are the weights: padded, and zero."""
     tags, width = cases.scores.shape[1], sparse.shape[1]
     duals = np.zeros(cases.scores.shape, np.float32)
     scores, change = np.zeros((1, width), np.float32), np.zeros((1, width), np.float32)
@@ -69,7 +69,12 @@ def fit(order: Ints, cases: Cases, sparse: Floats, dense: Floats) -> None:
             moved = load(change, 0, column)
             for k in range(len(rows)):
                 if rows[k]:
-                    store(sparse, rows[k], column, load(sparse, rows[k], column) + moved * variances[k])
+                    store(
+                        sparse,
+                        rows[k],
+                        column,
+                        load(sparse, rows[k], column) + moved * variances[k],
+                    )
             moved *= value_variance
             for k in range(len(values)):
                 store(dense, k, column, load(dense, k, column) + moved * values[k])

@@ -53,12 +53,7 @@ class Retraining:
         return found[:, : len(self._tagger.tags)]
 
     def train(
-        self,
-        order: Ints,
-        marginals: Floats,
-        word_weights: Floats,
-        rate: float,
-        damping: Floats
+        self, order: Ints, marginals: Floats, word_weights: Floats, rate: float, damping: Floats
     ) -> None:
         """A step for each sentence of `order`. `damping` slows each feature from the start."""
         offsets, rows = self._text.offsets, self._text.rows
@@ -77,7 +72,10 @@ class Retraining:
         )
         transitions = self._tagger.transitions.copy()
         model = chain.Parameters(
-            self.weights, transitions, damping.astype(np.float32), np.ones(len(transitions), np.float32)
+            self.weights,
+            transitions,
+            damping.astype(np.float32),
+            np.ones(len(transitions), np.float32),
         )
         chain.train_epoch(order, examples, model, rate, 0, np.uint64(1))
 

@@ -29,11 +29,15 @@ class Measurement:
 
 
 def history(answers: Sequence[Answer]) -> list[Measurement]:
-    """A measurement for each measuring question that was answered with a tag."""
+    """A measurement for each measuring question that was answered with a tag.
+
+    A word that is answered again is scored once: its first prediction against its last tags.
+    """
+    latest = {(each.words, each.index): each.tags for each in answers}
     found, right = [], [0]
     for given, answer in enumerate(answers, 1):
-        if answer.predicted is not None and answer.tags:
-            right.append(right[-1] + (answer.predicted in answer.tags))
+        if answer.predicted is not None and (tags := latest.pop((answer.words, answer.index), ())):
+            right.append(right[-1] + (answer.predicted in tags))
             scored = len(right) - 1
             count = min(scored, max(FEWEST_COUNTED, round(RECENT_SHARE * scored)))
             share = (right[-1] - right[-1 - count]) / count

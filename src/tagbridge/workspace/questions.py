@@ -163,7 +163,9 @@ class _Round:
 
     def _proposal(self, chances: Floats) -> tuple[str, ...]:
         order = np.argsort(-chances, kind="stable")
-        return tuple(self.tags[tag] for tag in order if chances[tag] >= PROPOSED_SHARE * chances.max())
+        return tuple(
+            self.tags[tag] for tag in order if chances[tag] >= PROPOSED_SHARE * chances.max()
+        )
 
     def _mark_asked(self, words: tuple[str, ...], index: int) -> None:
         self.is_asked[[start + index for start in self.copies.get(words, ())]] = True
