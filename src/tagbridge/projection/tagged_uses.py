@@ -1,7 +1,7 @@
 """Answers about words and tagged sentences, in one form: uses of words, with their tags."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -53,9 +53,10 @@ def reconciled(supervision: Supervision) -> Dictionary:
     tagged = np.flatnonzero(gold.word_weights)
     labels = gold.tag_weights[tagged].argmax(axis=1)
     for number, label in set(zip(text.ids[tagged].tolist(), labels.tolist(), strict=True)):
-        if entries.get(word := text.vocabulary[number]):
+        word = dictionary.capitals.get(text.vocabulary[number], text.vocabulary[number])
+        if entries.get(word):
             entries[word] |= {gold.tags[label]}
-    return Dictionary(entries)
+    return replace(dictionary, entries=entries)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,6 @@ import numpy as np
 
 from tagbridge.projection.supervision import Learner as Learner
 from tagbridge.text.corpus import Corpus
-from tagbridge.text.dictionary import Dictionary
 from tagbridge.text.normalize import fold
 from tagbridge.text.segmented import Segmented, Treebank
 from tagbridge.text.supervision import NO_SUPERVISION, Supervision
@@ -43,7 +42,9 @@ def supervision_of(answers: Iterable[Answer], given: Supervision = NO_SUPERVISIO
         if any(told.values())
     }
     sentences = (*given.sentences, _treebank(tagged)) if tagged else given.sentences
-    return replace(given, dictionary=Dictionary(entries), sentences=sentences)
+    return replace(
+        given, dictionary=replace(given.dictionary, entries=entries), sentences=sentences
+    )
 
 
 def _treebank(tagged: dict[tuple[str, ...], dict[int, str]]) -> Treebank:
