@@ -178,6 +178,14 @@ def test_tiers_that_are_named_for_their_speakers(file):
         assert (parallel.source.lines, parallel.target.lines) == (ENGLISH, TEXTS)
 
 
+def test_a_folder_of_interlinear_texts_is_one_corpus(file, tmp_path):
+    for name in ("story.flextext", "timed.eaf"):
+        file(name)
+    parallel = PairFile(TextFile(tmp_path)).parallel()
+    assert (parallel.source.lines, parallel.target.lines) == (ENGLISH * 2, TEXTS * 2)
+    assert parallel.target.words.corpus.sentences() == WORDS * 2
+
+
 def test_a_mark_that_is_a_letter_stays_in_its_word(file):
     text = "\\tx ka:ta mi:na so:ri “ba: tu.”\n\\ps n n n n v\n"
     (words,) = read_document(file("a.txt", text)).words.corpus.sentences()

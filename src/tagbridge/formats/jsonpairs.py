@@ -25,7 +25,8 @@ def parse_json_pairs(file: TextFile) -> Memory:
         lines.append(number)
     if not any(units):
         raise file.error('has no translations, such as {"translation": {"en": ..., "fr": ...}}')
-    return Memory(units, lines, next(iter(max(units, key=len))))
+    fullest = max(units, key=len)
+    return Memory(units, lines, next(iter(fullest)))
 
 
 def _texts(record: Any) -> dict[str, str]:

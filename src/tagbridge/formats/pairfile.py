@@ -9,9 +9,10 @@ from statistics import median, mode
 import numpy as np
 import regex
 
-from tagbridge.errors import InputError, UsageError
+from tagbridge.errors import InputError, UsageError, warn_at
 from tagbridge.formats.detect import INTERLINEAR, Format, format_of, wrong_format
 from tagbridge.formats.documents import Document
+from tagbridge.formats.folders import opened_folder
 from tagbridge.formats.jsonpairs import parse_json_pairs
 from tagbridge.formats.parallel import Finding, ParallelText, pair_by_line
 from tagbridge.formats.quoting import unescaped, unquoted
@@ -40,6 +41,8 @@ class PairFile:
         """`sides` is two column numbers, or two names of columns, languages, tiers or markers."""
         if self._format in (*INTERLINEAR, "conllu"):
             return self._from_tiers(sides)
+        if self._format in ("folder", "zip"):
+            return self._from_folder(sides)
         wanted = [name.strip() for name in sides.split(",")] if sides else []
         if sides and (len(wanted) != 2 or not all(wanted)):
             raise UsageError(f"--sides takes two columns or languages, as in 1,3; found {sides!r}")
@@ -84,6 +87,20 @@ class PairFile:
             self._documents.setdefault(choice.text, text),
         )
         return pair_by_line(*(pair[::-1] if is_reversed else pair))
+
+    def _from_folder(self, sides: str | None) -> ParallelText:
+        with opened_folder(self.file) as contents:
+            members = [each for each in contents.texts if each.format in (*INTERLINEAR, "conllu")]
+            read = {name: PairFile(file).parallel(sides) for name, file, _ in members}
+        if not read:
+            raise self.file.error(
+                "holds no interlinear texts; give two folders as --source and --target"
+            )
+        others = [each.name for each in contents.texts if each.name not in read]
+        warn_at(self.file.name, "files left out, as they are not interlinear", others, "file")
+        source = Document.joined(self.file.name, {name: each.source for name, each in read.items()})
+        target = Document.joined(self.file.name, {name: each.target for name, each in read.items()})
+        return pair_by_line(source, self._documents.setdefault(tuple(target.lines), target))
 
     def _document(self, key: object, read: Callable[[], list[str]], numbers: list[int]) -> Document:
         if key not in self._documents:

@@ -74,7 +74,7 @@ class SupervisionFiles:
             if not text.matches(each.file.name, entries, is_lexicon) or is_lexicon:
                 guides += [entry for entry in entries.items() if entry[1]]
                 # What matches by chance must neither bind nor keep a word from review.
-                entries = {word: own for word, own in entries.items() if word not in text.words}
+                entries = {w: own for w, own in entries.items() if toneless(w) not in text.toneless}
             if not is_lexicon:
                 sheets.append((each.file.name, entries))
         for words, (_, gold) in zip(self.gold.values(), golds, strict=True):
@@ -123,6 +123,10 @@ class _Text:
         return set(self.corpus.folded.vocabulary)
 
     @cached_property
+    def toneless(self) -> set[str]:
+        return set(map(toneless, self.words))
+
+    @cached_property
     def _lower_case(self) -> set[str]:
         return lower_case_words(self.corpus)
 
@@ -141,9 +145,8 @@ class _Text:
         words = [word for word, tags in entries.items() if tags and " " not in word]
         if len(words) < FEWEST_JUDGED or not self.is_whole:
             return True
-        bare = set(map(toneless, self.words))
         exact = sum(word in self.words for word in words)
-        loose = sum(toneless(word) in bare for word in words)
+        loose = sum(toneless(word) in self.toneless for word in words)
         found = loose if is_lexicon else exact
         least = min(LEAST_MATCHED * len(words), len(self.words) / 3)
         if found >= least and 3 * found > loose:
@@ -152,7 +155,7 @@ class _Text:
         result = (
             "check its language and spelling"
             if loose < least
-            else "it guides the tagger, and does not bind"
+            else "these guide the tagger, and do not bind"
         )
         counts = f"only {found:,} of its {len(words):,} words are in it{tones}"
         warn(f"{name}: hardly matches the text: {counts}; {result}")
