@@ -246,3 +246,21 @@ def test_lost_answers_are_reported_and_not_replaced(work):
 def test_search(work, query, options, found):
     work.answer("cerca", "INTJ")
     assert [hit.word for hit in work.search(query, own=True, **options)] == found
+
+
+def test_splits_and_joins_hold_everywhere_and_answers_outlive_them(work):
+    work.correct(RIVER, 4, "INTJ")
+    work.correct(RIVER, 2, "X")
+    work.split("pequeño", ["peque", "ño"])
+    work.split("peque", ["pe", "que"])
+    work.split("El gato", ["El gato"])
+    words = ["El gato", "pe", "que", "ño", "duerme", "cerca", "del", "río", "."]
+    (tagged,) = work.model().tag_text("El gato pequeño duerme cerca del río.")
+    assert [word for word, _ in tagged] == words
+    assert tags_at(work, "cerca") == [("INTJ", "person")]
+    assert len(work.search("el_gato")) > len(work.search("el_gato", own=True)) == 2
+    for entry in work.answers()[2:]:
+        work.undo(entry.id)
+    assert tags_at(work, "pequeño") == [("X", "person")]
+    with pytest.raises(UsageError, match="together spell"):
+        work.split("gato", ["ga", "tos"])

@@ -71,6 +71,7 @@ def about_word(texts: Texts, position: int) -> Json:
         "glosses": texts.glosses(words[index]),
         "count": int(folded.counts[folded.ids[position]]),
         "joins": joins,
+        "cameSplit": texts.came_split(sentence),
     }
 
 

@@ -15,21 +15,24 @@ from tagbridge.model import Model, Seen, load
 from tagbridge.pipeline.inputs import Inputs
 from tagbridge.pipeline.preparation import prepare
 from tagbridge.pipeline.prepared import Prepared
+from tagbridge.pipeline.splitting import taught_tokenizer
 from tagbridge.pipeline.supervision import SupervisionFiles
 from tagbridge.taggers.crf import CrfTagger
 from tagbridge.text.supervision import Supervision
 from tagbridge.text.tagset import UPOS, TagSet, is_mostly_upos
+from tagbridge.text.tokenize.teaching import taught_splits
+from tagbridge.text.tokenize.tokenizer import Tokenizer
 from tagbridge.workspace.learning import Answer, Learner, supervision_of
 from tagbridge.workspace.log import Entry
 from tagbridge.workspace.placing import Placer
 from tagbridge.workspace.progress import Measurement, measured
 from tagbridge.workspace.questions import Question, choose_questions
+from tagbridge.workspace.splits import Splits
 from tagbridge.workspace.tagging import Tagging
 from tagbridge.workspace.texts import Texts
 
 CACHE = "cache"
 
-Splits = Sequence[tuple[str, tuple[str, ...]]]
 
 
 class Base:
@@ -39,12 +42,13 @@ class Base:
         self,
         key: str,
         inputs: Inputs,
+        splits: Splits,
         files: SupervisionFiles,
         prepared: Prepared,
         induced: Induced,
     ) -> None:
         self.key, self.inputs, self.prepared, self.induced = key, inputs, prepared, induced
-        self.files = files
+        self.splits, self.files = splits, files
         self.given = files.checked(
             prepared.tags, [prepared.target, prepared.text], prepared.sources
         )
@@ -62,8 +66,8 @@ class Base:
             saved = load(tagger)
             cached = Prepared.load(corpus), Induced(saved.tagger, None, saved.record)
         if cached:
-            return cls(key, inputs, files, *cached)
-        prepared = prepare(inputs)
+            return cls(key, inputs, splits, files, *cached)
+        prepared = prepare(inputs, splits=splits)
         method = METHODS.stored("encoder") if inputs.encoder else METHODS[inputs.method]
         induced = method(prepared.task(inputs))
         try:
@@ -75,12 +79,17 @@ class Base:
             warn(f"{error}; it will be prepared again next time")
         else:
             clear_cache(folder, sparing=(corpus, tagger))
-        return cls(key, inputs, files, prepared, Induced(induced.tagger, None, induced.findings))
+        return cls(key, inputs, splits, files, prepared, Induced(induced.tagger, None, induced.findings))
 
     @cached_property
     def learner(self) -> Learner:
         assert isinstance(self.induced.tagger, CrfTagger)
         return Learner(self.task, self.induced.tagger)
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        """Answers about tags teach it nothing: their words are of its own making."""
+        return taught_splits(taught_tokenizer(self.prepared.tokenizer, self.given), self.splits)
 
     @cached_property
     def tags(self) -> TagSet:
@@ -136,7 +145,8 @@ class Fit:
         findings["messages"] = [summary] if summary else findings.get("messages", [])
         task = replace(base.task, supervision=self.supervision)
         induced = Induced(self.tagger, None, findings)
-        return base.prepared.model(task, induced, base.inputs, base.files.record())
+        model = base.prepared.model(task, induced, base.inputs, base.files.record())
+        return replace(model, tokenizer=base.tokenizer)
 
 
 def _summary(progress: Measurement) -> str:

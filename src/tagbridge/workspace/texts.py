@@ -79,6 +79,13 @@ class Texts:
             return document.verses[line].reference
         return f"{self.part_of(sentence).name}:{document.line_numbers[line]}"
 
+    def came_split(self, sentence: int) -> bool:
+        """Whether its file has split its own words, which then stand."""
+        document, line = self._line(sentence)
+        if self.prepared.options["pretokenized"] in (True, "target"):
+            return True
+        return bool(document.words and document.words.corpus.lengths[line])
+
     def chapters(self, part: Part) -> list[tuple[int, int]]:
         """Each chapter of a book, with its first sentence."""
         document, line = self._line(part.first)

@@ -21,6 +21,7 @@ from tagbridge.version import __version__
 from tagbridge.workspace.copies import ORIGINALS, Copies
 from tagbridge.workspace.log import AnswerLog, Entry
 from tagbridge.workspace.manifest import Manifest, digest_of
+from tagbridge.workspace.splits import splits_of
 
 # Tagging with a workspace's saved model needs none of these, and they are slow to import.
 if TYPE_CHECKING:
@@ -241,7 +242,7 @@ class Workspace:
     def _based(self, manifest: Manifest, entries: Sequence[Entry]) -> "Base":
         from tagbridge.workspace.fitting import Base
 
-        splits = [(each.word, each.parts) for each in entries if each.parts]
+        splits = splits_of(entries)
         with self._training, use_threads(self.threads):
             key = digest_of([__version__, manifest.digest(), splits])
             if self._base is None or self._base.key != key:

@@ -4,7 +4,7 @@ import { button, dialog, fill, h } from "./dom.js";
 import { own, save, state } from "./session.js";
 
 // Resolves to whether something was saved. `joins` is the word with each of its neighbours.
-export function splitOrJoin({ written, joins }, code, onUndo) {
+export function splitOrJoin({ written, joins, cameSplit }, code, onUndo) {
   return new Promise((resolve) => {
     const letters = [...new Intl.Segmenter().segment(written)].map((each) => each.segment);
     const cuts = new Set();
@@ -33,7 +33,8 @@ export function splitOrJoin({ written, joins }, code, onUndo) {
       joins.some(Boolean) && [
         h("h3", {}, "It is part of a longer word:"),
         h("p.row", {}, joins.map((form) => form && button(["Join as ", own(form)], () => store(form, [form]))))],
-      h("p.hint", {}, "This holds wherever it is written, and in new texts. The texts are then split again, which takes a little while."));
+      h("p.hint", {}, "This holds wherever it is written, and in new texts. It shows after a little while."),
+      cameSplit && h("p.failed", {}, "⚠ This text came with its words already split. To change them here too, edit its file."));
     box.addEventListener("close", () => resolve(false));
   });
 }
