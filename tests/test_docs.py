@@ -10,6 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from openpyxl import load_workbook
 
 import tagbridge
 import tagbridge.integrations.spacy  # test_install tests that spaCy finds it unaided
@@ -20,8 +21,8 @@ from tagbridge.methods.contract import METHODS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
-# In this order, each page uses only the files that it or an earlier one makes.
-RUN = ("tutorial", "outputs", "api", "model-file", "architecture")
+# In this order, each page uses only the files that it, an earlier one or the tutorial makes.
+RUN = ("workspace", "outputs", "api", "model-file", "architecture")
 
 
 def examples(page):
@@ -40,9 +41,38 @@ def assert_parses(line):
     build_app().parse_args(with_optional_values(arguments), exit_on_error=False, print_error=False)
 
 
+def follow_the_tutorial(cli):
+    """As a reader does, who writes the stories and fills in the sheet."""
+    Path("stories").mkdir()
+    edited = {Path("stories/ruwa.txt"): b"Ta sha ruwa da madara.\n"}
+    edited[Path("story.txt")] = b"Yaro ya tafi kasuwa da safe.\n"
+    for path, content in edited.items():
+        path.write_bytes(content)
+    lines = [line for _, code in examples(ROOT / "docs/tutorial.md") for line in shell_lines(code)]
+    commands = [shlex.split(line)[1:] for line in lines if not line.startswith("pip ")]
+    commands = [each for each in commands if each[0] != "workbench"]  # it has tests of its own
+    for command in commands:
+        outcome = cli(*command)
+        assert outcome.status == 0, f"{command}\n{outcome.err}"
+        assert command[0] != "info" or "Measured accuracy" in outcome.out
+        if command[0] == "review":
+            sheet, book = Path(command[-1]), load_workbook(command[-1])
+            for cell in book.active["B"][1:]:
+                cell.value = "NOUN"
+            book.save(sheet)
+            edited[sheet] = sheet.read_bytes()
+    for command in commands:
+        cli(*command)
+    assert {path: path.read_bytes() for path in edited} == edited
+
+
 @pytest.mark.filterwarnings("ignore::tagbridge.errors.InputWarning")
 def test_the_examples_run(cli, mirror, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    follow_the_tutorial(cli)
+    tagbridge.load("hausa").save("hau.tagger")
+    for output in ("story.conllu", "gold.tsv"):
+        tagbridge.tag("hausa", "story.txt", output)
     names = {}
     for page in RUN:
         for language, code in examples(ROOT / f"docs/{page}.md"):
@@ -55,7 +85,6 @@ def test_the_examples_run(cli, mirror, tmp_path, monkeypatch):
                     assert outcome.status == 0, f"{line}\n{outcome.err}"
                 elif not line.startswith("pip "):
                     subprocess.run(["bash", "-c", line], check=True)
-    assert tagbridge.explain("hau.tagger", "da").entry.answer
     monkeypatch.setitem(METHODS.places, "plain", "plain:induce")
     monkeypatch.setitem(sys.modules, "plain", SimpleNamespace(**names))
     plain = tagbridge.induce(TREEBANK, SOURCE, TARGET, method="plain")

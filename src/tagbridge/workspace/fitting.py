@@ -34,7 +34,6 @@ from tagbridge.workspace.texts import Texts
 CACHE = "cache"
 
 
-
 class Base:
     """The prepared corpus, and the tagger that projection alone gives. `key` names their inputs."""
 
@@ -79,7 +78,9 @@ class Base:
             warn(f"{error}; it will be prepared again next time")
         else:
             clear_cache(folder, sparing=(corpus, tagger))
-        return cls(key, inputs, splits, files, prepared, Induced(induced.tagger, None, induced.findings))
+        return cls(
+            key, inputs, splits, files, prepared, Induced(induced.tagger, None, induced.findings)
+        )
 
     @cached_property
     def learner(self) -> Learner:
