@@ -21,7 +21,7 @@ from tests.workspaces import STORIES, started
 MARKUP = "<img/src=x/onerror=document.title=1>"
 HEBREW = str.maketrans("abcdefghijklmnopqrstuvwxyzñ", "אבגדהוזחטיכלמנסעפצקרשתךםןףץ")
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -171,8 +171,8 @@ def test_a_text_is_corrected_accepted_and_split_by_keyboard(work, page):
         expect(words).to_have_text(["El", "gato", "be", "be", "leche", "."])
         expect(page.locator("article").first).to_contain_text("Checked")
         page.get_by_label("Text").select_option(index=2)
-        page.locator(".word", has_text="mujer").first.click()
-        expect(page.locator(".linked")).to_have_text("woman")
+        page.locator(".word", has_text="Lima").first.click()
+        expect(page.locator(".linked")).to_have_text("Lima")
 
 
 def test_a_search_changes_some_or_all_hits_and_goes_to_a_sheet(work, page):

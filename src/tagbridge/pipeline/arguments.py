@@ -8,7 +8,7 @@ from functools import wraps
 from inspect import signature
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, ParamSpec, Protocol, TypeVar, runtime_checkable
+from typing import Any, ParamSpec, Protocol, TypeGuard, TypeVar, runtime_checkable
 
 from tagbridge.errors import InputError, UsageError
 from tagbridge.memory import PathLike
@@ -28,9 +28,13 @@ WORKSPACE_FILE = "workspace.toml"
 _SENTENCE = re.compile(r"\s[^./\\]*$|[^\x00-\x7f\w]$|\w[.!?]$")
 
 
+def is_named_data(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and value.startswith(("ud:", "ebible:"))
+
+
 def located(value: Item) -> Item | str:
     """The cached file, if `value` names public data, which is downloaded on its first use."""
-    if not (isinstance(value, str) and value.startswith(("ud:", "ebible:"))):
+    if not is_named_data(value):
         return value
     from tagbridge.datasets.names import fetch
 

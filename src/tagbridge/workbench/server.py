@@ -3,6 +3,7 @@
 import json
 import secrets
 import socket
+import threading
 import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -65,7 +66,8 @@ class Workbench:
         with suppress(OSError):
             page.touch(0o600)
             page.write_text(f'<meta http-equiv="refresh" content="0; url={self.address}">')
-            webbrowser.open(page.as_uri())
+            # Opening some browsers returns only once they are closed.
+            threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
         try:
             yield
         finally:

@@ -18,7 +18,7 @@ from tagbridge.formats.output import make_folder, open_output, write_text
 from tagbridge.formats.textfile import STANDARD_STREAM, TextFile
 from tagbridge.memory import Lines, Tagged
 from tagbridge.model import Model
-from tagbridge.pipeline.arguments import as_model, identity, is_workspace, located
+from tagbridge.pipeline.arguments import as_model, identity, is_named_data, is_workspace, located
 
 INPUTS, EARLIER, ORIGINALS = "inputs", "earlier", "originals.json"
 
@@ -63,14 +63,14 @@ class Copies:
             make_folder(self.folder / name)
         for inner, file in _files(original).items():
             _copy(file, self.folder / name / inner)
-        if located(given) is given and (whole.is_dir() or whole.is_file()):
+        if not is_named_data(given) and (whole.is_dir() or whole.is_file()):
             self._record(name, whole)
         return name
 
     def opened(self, name: str) -> Any:
         """What `induce` takes for a copy."""
         if not name.endswith((_SPLIT_LINES, _WORD_TAGS)):
-            return located(name) if name.startswith(("ud:", "ebible:")) else self._shown(name)
+            return name if is_named_data(name) else self._shown(name)
         file = TextFile(self._shown(name))
         try:
             data = json.loads("\n".join(file.lines))
@@ -85,7 +85,7 @@ class Copies:
         return [*folders, *(file for each in folders for file in _files(each).values())]
 
     def digest(self, name: str) -> str:
-        if name.startswith(("ud:", "ebible:")):
+        if is_named_data(name):
             return name
         if not (self.folder / name).exists():
             raise InputError("there is no such file", str(self.folder / name))
@@ -100,7 +100,8 @@ class Copies:
                 continue
             if _digest(copy) not in (known["sha256"], _digest(original)):
                 if name not in self._in_conflict:
-                    warn(f"{original} and its copy {copy} have both changed; the copy is used")
+                    remedy = "the copy is used, until you make the two equal"
+                    warn(f"{original} and its copy {copy} have both changed; {remedy}")
                 self._in_conflict.add(name)
                 continue
             earlier = self.folder / EARLIER / f"{datetime.now():%Y-%m-%d-%H%M%S}" / copy.name
@@ -119,14 +120,14 @@ class Copies:
     @contextmanager
     def on_trial(self) -> Iterator[None]:
         """If the block fails, its copies go, and the error names the user's own file."""
-        before, originals = set(self.folder.glob(f"{INPUTS}/*")), self._originals()
+        before, originals = set(self.folder.glob(f"{INPUTS}/**/*")), self._originals()
         self._kept.clear()
         try:
             yield
         except BaseException as error:
             added = {k: v["path"] for k, v in self._originals().items() if k not in originals}
-            for path in set(self.folder.glob(f"{INPUTS}/*")) - before:
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+            for path in sorted(set(self.folder.glob(f"{INPUTS}/**/*")) - before, reverse=True):
+                path.rmdir() if path.is_dir() else path.unlink()
             if added:
                 self._save(originals)
             if not isinstance(error, InputError):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -198,8 +199,14 @@ def _row(entry: Entry) -> tuple[object, ...]:
     return *said, entry.text, entry.predicted, _json(entry.parts), entry.sheet_code
 
 
+@lru_cache(maxsize=1000)
+def _strings(stored: str) -> tuple[str, ...]:
+    """The answers about one sentence share its words."""
+    return tuple(json.loads(stored))
+
+
 def _entry(row: Sequence[Any]) -> Entry:
     values = list(row)
     for column in (1, 2, 6):
-        values[column] = values[column] and tuple(json.loads(values[column]))
+        values[column] = values[column] and _strings(values[column])
     return Entry(*values)

@@ -11,7 +11,7 @@ from typing import Any, Self
 from tagbridge.errors import InputError, UsageError
 from tagbridge.formats.output import write_text
 from tagbridge.formats.textfile import TextFile
-from tagbridge.pipeline.arguments import WORKSPACE_FILE, several
+from tagbridge.pipeline.arguments import WORKSPACE_FILE, listed, several
 from tagbridge.pipeline.inputs import Inputs, names_files
 from tagbridge.settings import Settings
 from tagbridge.workspace.copies import Copies
@@ -42,6 +42,7 @@ class Manifest:
         for name, option in _OPTIONS.items():
             value = given.get(name, option.default)
             if name in _FILES:
+                listed(value)  # refuses sentences that are given as if they were file names
                 value = [copies.keep(each, name) for each in several(value)]
             elif name == "settings":
                 values = Settings.of(value).values()
@@ -89,7 +90,8 @@ class Manifest:
     def inputs(self, threads: int | None = None) -> Inputs:
         opened = {name: self.copies.opened(name) for name in self.files()}
         files = {k: [opened[name] for name in v] for k, v in self.options.items() if k in _FILES}
-        inputs = Inputs(**self.options | files, threads=threads)
+        options: dict[str, Any] = self.options | files
+        inputs = Inputs(**options, threads=threads)
         check_learnable(inputs)
         return inputs
 

@@ -4,12 +4,13 @@ import * as ask from "./ask.js";
 import { counted, fill, h, keyOf } from "./dom.js";
 import * as progress from "./progress.js";
 import * as search from "./search.js";
-import { changes, complain, refresh, state, undoLast } from "./session.js";
+import { Refusal, changes, complain, refresh, state, undoLast } from "./session.js";
 import * as text from "./text.js";
 
 const SCREENS = { ask, text, search, progress };
 const BUSY = { learning: "learning…", splitting: "splitting the texts again…" };
 const MILLISECONDS_BETWEEN_LOOKS = 1500;
+const FEWEST_CHECKS_SHOWN = 10;
 const main = document.querySelector("main"), who = document.getElementById("who");
 let screen = null, visits = 0;
 
@@ -37,7 +38,7 @@ function drawHeader() {
   document.getElementById("name").textContent = state.name;
   fill(document.getElementById("status"),
     state.busy && !state.problem && h("i", {}, `${BUSY[state.busy]} · `), counted(state.answers, "answer"),
-    measured && ` · ${measured.low.toFixed(0)}–${measured.high.toFixed(0)}% right`);
+    measured?.count >= FEWEST_CHECKS_SHOWN && ` · ${measured.low.toFixed(0)}–${measured.high.toFixed(0)}% right`);
 }
 
 function pressed(event) {
@@ -59,7 +60,10 @@ async function watch() {
   setTimeout(watch, MILLISECONDS_BETWEEN_LOOKS);
 }
 
-addEventListener("unhandledrejection", (event) => complain(event.reason));
+addEventListener("unhandledrejection", (event) => {
+  complain(event.reason);
+  if (event.reason instanceof Refusal) event.preventDefault();
+});
 addEventListener("keydown", pressed);
 addEventListener("hashchange", route);
 changes.addEventListener("outdated", () => screen?.outdated());

@@ -5,6 +5,8 @@ import { button, fill, h } from "./dom.js";
 const STOPPED = "The workbench has stopped. All that was shown as saved is safe. " +
   "Run tagbridge workbench again, and open the new address that it prints.";
 
+export class Refusal extends Error {}
+
 export const state = {};
 export const changes = new EventTarget();
 const undoable = [];
@@ -12,10 +14,10 @@ const undoable = [];
 export async function request(name, values = {}) {
   const response = await fetch(`api/${name}`, { method: "POST", body: JSON.stringify(values) })
     .catch(() => null);
-  if (!response || response.status === 403) throw new Error(STOPPED);
+  if (!response || response.status === 403) throw new Refusal(STOPPED);
   if (response.ok) return response;
   if (response.status === 409) changes.dispatchEvent(new Event("outdated"));
-  throw new Error((await response.json().catch(() => null))?.error ?? "That failed, and was not saved.");
+  throw new Refusal((await response.json().catch(() => null))?.error ?? "That failed, and was not saved.");
 }
 
 export const call = async (name, values) => (await request(name, values)).json();
