@@ -50,6 +50,7 @@ BIBLES = {
     "columns": "Marcos\t1\t1\tUno, dos.\nMarcos\t1\t2\tTres cuatro\n",
     "commas": 'id,b,c,v,t\n41001001,41,1,1,"Uno, dos."\n41001002,41,1,2,"Tres\ncuatro"\n',
     "semicolons": "Text;Book;Chapter;Verse\nUno, dos.;Mk;1;1\nTres cuatro;Mk;1;2\n;;;\n",
+    "references in a sheet": 'MRK 1:1,"Uno, dos."\nMRK 1:2,Tres cuatro\n',
     "bars": "Mar|1|1| Uno, dos.\nMar|1|2| Tres cuatro\n",
 }
 
@@ -104,6 +105,7 @@ def test_a_bible_on_standard_input_is_tagged_without_its_markup(cli, toy_model, 
         ("Uno.", "a.html", "HTML"),
         ('<?xml version="1.0"?>\n<TEI><p>a</p></TEI>', "a", "XML of the kind <TEI>"),
         ('<doc id="1">\nUno.\n', "a", "XML of the kind <doc>"),
+        ("<corpus>\n<s>\nUno.\nDos.\n</s>\n", "a", "XML of the kind <corpus>"),
         ("%PDF-1.7\n", "a.txt", "PDF"),
         ("{\\rtf1\\ansi a}", "a.doc", "RTF"),
         (zipped("word/document.xml"), "a.docx", "Word"),
@@ -135,6 +137,7 @@ def test_what_is_not_a_text_is_refused_by_name(cli, toy_model, write, content, n
         ("\\ref 1\n\\t Uno.\n\\f One.\n", "toolbox"),
         ("A note.\n\\id MRK\n\\c 1\n\\v 1 a", "usfm"),
         ("# c\n1\ta\t_\t_\t_\t_\t_\t_\t_\t_\n", "conllu"),
+        ('"El"\t"DET"\n"perro"\t" NOUN "\n', "columns"),
         ("El DET\nperro NOUN\n", "columns"),
         ("The\tDT\ndog\tNN\t0.93\nruns\n", "columns"),
         ("el\tart\nperro\tn\n\n" * 9, "columns"),

@@ -91,6 +91,6 @@ def book_code(written: str) -> str | None:
     """USFM's code for a code, a name, or a number from 1 (Genesis) to 66 (Revelation)."""
     if number := _NUMBER.fullmatch(written.strip()):
         return list(chapter_counts())[int(number[1]) - 1] if 1 <= int(number[1]) <= 66 else None
-    plain = regex.sub(r"\p{M}", "", unicodedata.normalize("NFD", written.upper()))
+    plain = regex.sub(r"\p{M}", "", unicodedata.normalize("NFKD", written.upper()))
     first, *others = regex.split(r"[\s._]++", plain.strip())
     return _codes().get("".join([_ORDINALS.get(first, first), *others]))

@@ -13,7 +13,7 @@ from tagbridge.text.segmented import Segmented
 from tagbridge.text.tagset import UPOS
 
 _CONFIDENCE = regex.compile(r"[01]\.[0-9]+")
-_ROW = regex.compile(r"(?:[^\t]++\t|\s*+\S++\ ++)(\S++)(?:\t[01]\.[0-9]++)?\s*+")
+_ROW = regex.compile(r"(?:[^\t]++\t\ *+|\s*+\S++\ ++)(\S++)\ *+(?:\t[01]\.[0-9]++)?\s*+")
 _TAG_LIKE = regex.compile(r"[A-Z][A-Z0-9$_:+-]{1,11}")
 
 

@@ -14,6 +14,7 @@ from tagbridge.errors import InputError
 from tagbridge.formats.columns import looks_like_columns
 from tagbridge.formats.conllu import looks_like_conllu
 from tagbridge.formats.keyed import looks_keyed
+from tagbridge.formats.quoting import unquoted
 from tagbridge.formats.textfile import USFM_SUFFIXES, TextFile, format_suffix
 from tagbridge.formats.verses import EBIBLE_LINES, EBIBLE_LINES_OF_66_BOOKS, looks_like_ebible
 from tagbridge.memory import Tagged
@@ -104,7 +105,7 @@ _UNREAD_OPENINGS = {
 _UNREAD_SUFFIXES = {".html": "HTML", ".htm": "HTML", ".xhtml": "HTML", ".json": "JSON"}
 
 _ROOT = re.compile(r"(?s)(<[?!].*?)?<(?:[\w.-]++:)?([^\W\d][\w.-]*+)(\s++[\w:.-]++\s*+=\s*+[\"'])?")
-_COMMENT = re.compile(r"(?s)<!--.*?-->")
+_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|$)")
 _CLOSING_TAG = re.compile(r"</[a-zA-Z][\w:.-]*+>")
 _HTML_TAG = re.compile(r"(?i)<(?:!doctype html|/?(?:html|body|p|div|span|br|h\d|li|b|i|a)\b)")
 _BACKSLASHED = re.compile(r"\s*+\\[^\W\d][\w-]*+(?:\s|$)")
@@ -153,7 +154,7 @@ def format_of(file: TextFile, *, streaming: bool = False, tags: Collection[str] 
         return "conllu"
     if found:
         return found
-    if looks_like_columns(lines[:LINES_SAMPLED], tags):
+    if looks_like_columns(unquoted(lines[:LINES_SAMPLED]), tags):
         return "columns"
     may_wait = not eager or head.startswith((b"\n" * 100, b"\r\n" * 100))
     return "ebible" if may_wait and _is_ebible(file) else "text"
@@ -239,6 +240,7 @@ def _xml(file: TextFile, opening: str, sample: list[str]) -> Format | None:
     if format_suffix(file.path) in _BY_SUFFIX:
         return None
     is_markup = root and (root[1] or root[3] or f"</{name}>" in opening or name.lower() == "html")
+    is_markup = is_markup or any(_CLOSING_TAG.fullmatch(line.strip()) for line in sample)
     closed = sum(_CLOSING_TAG.search(line) is not None for line in sample)
     if is_markup or 2 * closed > len(sample) or (root and format_suffix(file.path) == ".xml"):
         if name.lower() == "html" or (_HTML_TAG.search(sample[0]) and "<?xml" not in sample[0]):

@@ -16,12 +16,13 @@ from tagbridge.formats.verses import BookNames, Verse, bridged
 LINES_SAMPLED = 20
 
 _NAME = r"[1-4]?\.?\ ?\p{L}[\p{L}\p{M}\ ._]{1,30}?|[1-4A-Z][A-Z\d]{2}"
+_VERSE = r"\d(?:[^\s,;|]|,(?=\d)){0,11}"
 # The groups are the book, the chapter and the verse.
 _KEYED = regex.compile(
     rf"""\ *+ (?|
-      ([1-4A-Z][A-Z][A-Z\d]) \ (\d{{1,3}}+) : (\d\S{{0,11}}) (?:\s|$)
-    | ({_NAME}) [\ \xa0.]? (\d{{1,3}}+) [:.] (\d\S{{0,11}}) (?:\s|$)
-    | (?:\d++\t)? ({_NAME}|\d\d?[ON]?) \t (\d{{1,3}}) \t (\d\S{{0,11}}) (?:\s|$)
+      ([1-4A-Z][A-Z][A-Z\d]) \ (\d{{1,3}}+) : ({_VERSE}) (?:\s|$)
+    | ({_NAME}) [\ \xa0.]? (\d{{1,3}}+) [:.] ({_VERSE}) (?:\s|$)
+    | (?:\d++\t)? ({_NAME}|\d\d?[ON]?) \t (\d{{1,3}}) \t ({_VERSE}) (?:\s|$)
     | (\d\d?) (\d{{3}}) (\d{{3}}) (?:\s|$)
     )""",
     regex.VERBOSE,

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _FRONT_MATTER = regex.compile(r"(?s)---\n[\w-]++:.*?\n(?:---|\.\.\.)(?=\n|$)")
 _CREDIT = regex.compile(r"(?i)(?:licen[cs]e|copyright|©|illustrat\w++|translat\w++|language)\s*+:")
 _FIELD = regex.compile(r"[^:]{1,30}:")
-_HIDDEN = regex.compile(r"(?is)<!--.*?-->|<(script|style)\b.*?</\1>|<[^<>]*+>")
+_HIDDEN = regex.compile(r"(?is)<!--.*?(?:-->|$)|<(script|style)\b.*?(?:</\1>|$)|<[^<>]*+>")
 _IN_WORD = regex.compile(r"(?i)</?(?:a|b|i|u|em|strong|span|sub|sup)\b")
 
 
