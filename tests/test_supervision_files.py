@@ -150,6 +150,11 @@ def test_a_lexicon_guides_across_tone_marks_and_by_its_glosses(write, prepared, 
     assert read("bá bà wá", **options).lexicon.tags_of("bá") == senses
 
 
+def test_glosses_in_another_language_do_not_vote(write, prepared):
+    with pytest.warns(tagbridge.InputWarning, match="adds nothing"):
+        assert not read(dictionary=write("a.db", "\\lx so\n\\gn дом\n"), sources=prepared.sources)
+
+
 def test_a_lexicons_unknown_labels_are_passed_over(write):
     path = write("a.db", "\\lx a\n\\ps pm\n\\lx b\n\\ps n\n\\ps pm\n\\lx c\n\\ps n\n")
     with pytest.warns(tagbridge.InputWarning, match=r"unknown labels .*: pm \(2\); .*--labels"):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import regex
 
+from tagbridge.errors import warn
 from tagbridge.formats.labels import Labels
 from tagbridge.formats.lexicon import Lexicon
 from tagbridge.projection.task import Source
@@ -41,6 +42,9 @@ def lexicon_entries(
         for source in sources:
             for place, voted in zip(own, _votes([*own.values()], source), strict=False):
                 tags[place] |= voted
+    if not any(tags) and not any(sense.label for sense in senses):
+        cause = "it has no parts of speech, and no glosses in a source's language"
+        warn(f"{lexicon.file.name}: adds nothing: {cause}")
     for sense, found in zip(senses, tags, strict=True):
         for form in sense.forms:
             is_name = "NOUN" in found and form[0].isupper()
