@@ -70,5 +70,5 @@ def tag_examples(supervision: Supervision, texts: Texts, count: int) -> dict[str
     for word in sorted(votes, key=rank):
         for tag in votes[word]:
             if len(examples.setdefault(tag, [])) < count:
-                examples[tag].append(word)
+                examples[tag].append(texts.usual_spelling(word))
     return examples

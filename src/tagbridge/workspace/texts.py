@@ -125,6 +125,11 @@ class Texts:
     def folded_types(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.corpus.folded.vocabulary)}
 
+    def usual_spelling(self, folded: str) -> str:
+        """So that a name keeps its capital."""
+        known = self.folded_types.get(folded)
+        return folded if known is None else self.corpus.vocabulary[self._commonest_types[known]]
+
     def marked(self, position: int, length: int = 1) -> Marked:
         """Around some words, which are widened to whole written tokens."""
         sentence, _ = self.located(position)
@@ -180,6 +185,16 @@ class Texts:
     @cached_property
     def _types(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.corpus.vocabulary)}
+
+    @cached_property
+    def _commonest_types(self) -> Ints:
+        corpus = self.corpus
+        folded = np.zeros(len(corpus.vocabulary), np.int64)
+        folded[corpus.ids] = corpus.folded.ids
+        rarest_first = np.argsort(corpus.counts, kind="stable")
+        found = np.zeros(len(corpus.folded.vocabulary), np.int64)
+        found[folded[rarest_first]] = rarest_first
+        return found
 
     @cached_property
     def _sentences(self) -> dict[bytes, list[int]]:

@@ -101,7 +101,7 @@ function draw() {
     h("section.card", { "aria-live": "polite" },
       h("p.prompt", {}, general ? "What kind of word is this, in general?" : "What kind of word is it in this sentence?",
         measuring && h("span.badge", { title: "This word was drawn at random. The tagger's guess is hidden, and scored against your answer." }, "Spot check")),
-      h("h1", {}, own(word)),
+      h("h1", { dir: state.direction }, own(word)),
       h("p.about", {}, glosses.length > 0 && ["Translated as ", h("bdi.glosses", {}, glosses.join(", ")), " · "], `used ${counted(count, "time")}`),
       h(general ? "div.general" : "div.single", {}, example(first),
         others.length > 0 && h("div.others", {}, !general && h("h2", {}, "The same word elsewhere, where it may differ"), others.map(example)))),

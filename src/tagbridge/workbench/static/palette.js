@@ -12,7 +12,7 @@ export const tagOfKey = (event) => state.tags.find((each) => each.key === keyOf(
 export function palette(choose, { chosen = [], proposed = [], without = "", brief = false } = {}) {
   return h(`div.palette.${brief ? "brief" : ""}`, { role: "group", "aria-label": "Tags" },
     state.tags.map(({ tag, name, description, key, examples }) => {
-      const words = examples.filter((word) => word !== without.toLowerCase()).slice(0, EXAMPLES_SHOWN);
+      const words = examples.filter((word) => word.toLowerCase() !== without.toLowerCase()).slice(0, EXAMPLES_SHOWN);
       const attributes = {
         type: "button", "data-tag": tag, title: `${tag}: ${description || name}`, "aria-keyshortcuts": key,
         "aria-pressed": chosen.includes(tag) && "true", onclick: (event) => choose(tag, event),

@@ -83,7 +83,7 @@ function row(entry) {
   const { id, kind, tags, parts, predicted, undone } = entry;
   const said = kind !== "split" ? h("bdi", {}, namesOf(tags)) : parts.length > 1 ? own(parts.join(" + ")) : "one word";
   return h(`li.${undone ? "undone" : ""}`, {},
-    h("span.subject", {}, subject(entry)),
+    h("span.subject", { dir: state.direction }, subject(entry)),
     h("span.said", {}, said, predicted && tags.length > 0 &&
       h("small", {}, tags.includes(predicted) ? "spot check: tagger right" : `spot check: tagger said ${nameOf(predicted)}`)),
     signed(entry),
@@ -96,7 +96,7 @@ function batch({ ids, undone, entries }) {
   const toggle = () => { unfolded.delete(ids[0]) || unfolded.add(ids[0]); drawHistory(); };
   return [
     h(`li.${undone ? "undone" : ""}`, {},
-      h("span.subject", {}, own(entries.slice(0, 9).map((each) => each.word).join(" "), ids.length > 9 && " …")),
+      h("span.subject", { dir: state.direction }, own(entries.slice(0, 9).map((each) => each.word).join(" "), ids.length > 9 && " …")),
       h("span.said", {}, `${number(ids.length)} answers at once`), signed(entries[0]),
       h("span.actions", {}, button(isOpen ? "Hide" : "Show", toggle, "", "quiet"), undoing(ids, undone))),
     isOpen && h("li.inner", {}, h("ol.history", {}, entries.map(row)),

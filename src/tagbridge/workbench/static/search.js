@@ -95,7 +95,7 @@ async function draw() {
       h("input", { type: "checkbox", checked: ticked.has(hit.position) !== everything, "aria-label": `${hit.word}, ${hit.reference}`, onchange: () => tick(hit.position) }),
       h("span.line.own", { dir: state.direction, lang: "" },
         h("span.before", {}, h("span", {}, hit.before)), h("mark", {}, own(hit.word)), h("span.after", {}, hit.after)),
-      h("span.tags", {}, hit.tags.map((tag, k) => label(tag, hit.givers[k], hit.doubtful[k]))),
+      h("span.tags", { dir: state.direction }, hit.tags.map((tag, k) => label(tag, hit.givers[k], hit.doubtful[k]))),
       h("a", { href: `#text/${hit.position + term}` }, h("bdi", {}, hit.reference)),
       translated && hit.translation && h("span.translation", { dir: "auto", lang: "" }, hit.translation)))),
     h("div.row", {}, legend(), h("span.spacer"),

@@ -170,11 +170,23 @@ function sentence(shown) {
     h("div.heading", {}, h("bdi", {}, shown.reference),
       isChecked ? h("span.label.person", {}, "✓ Checked")
         : h("button", { type: "button", tabindex: -1, onclick: () => accept(shown) }, "Accept")),
-    h("p.words", { dir: state.direction, lang: "" }, shown.words.map(({ position, word, tag, giver, doubtful, spaced }) =>
-      h(`button.word.${doubtful ? "doubtful" : ""}.${spaced ? "" : "unspaced"}`,
-        { type: "button", "data-position": position, onclick: () => focus(position) },
-        own(word),
-        tag === "PUNCT" && !doubtful && !/[\p{L}\p{N}]/u.test(word) ? h("span.label", {}, "\u00a0") : label(tag, giver, doubtful)))),
+    h("p.words", { dir: state.direction, lang: "" }, chunks(shown.words).map((chunk) => h("span.chunk", {}, chunk.map(wordButton)))),
     shown.translation.length > 0 && h("p.translation", { dir: "auto", lang: "" },
       shown.translation.map(([text, linked]) => (linked.length ? h("span", { "data-linked": linked }, text) : text))));
+}
+
+// Punctuation stays on the line of its word.
+function chunks(shown) {
+  const found = [[]];
+  for (const word of shown) {
+    found.at(-1).push(word);
+    if (word.spaced) found.push([]);
+  }
+  return found.filter((chunk) => chunk.length);
+}
+
+function wordButton({ position, word, tag, giver, doubtful }) {
+  const isPlainMark = tag === "PUNCT" && !doubtful && !/[\p{L}\p{N}]/u.test(word);
+  return h(`button.word.${doubtful ? "doubtful" : ""}`, { type: "button", "data-position": position, onclick: () => focus(position) },
+    own(word), isPlainMark ? h("span.label", {}, "\u00a0") : label(tag, giver, doubtful));
 }
