@@ -3,6 +3,7 @@
 import tempfile
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, chain, groupby
 from operator import itemgetter
@@ -62,7 +63,8 @@ class Component:
 
     def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(exist_ok=True)
-        self.model.save(Path(path, _FILE))
+        # A pipeline is made to be shared, and the glossary quotes the training text.
+        replace(self.model, glossary=None, absent=None).save(Path(path, _FILE))
 
     def from_disk(self, path: Path, exclude: Iterable[str] = ()) -> Self:
         self.model = tagbridge.load(Path(path, _FILE))

@@ -11,6 +11,7 @@ from tagbridge.errors import InputError, UsageError
 from tagbridge.formats.documents import Document
 from tagbridge.formats.parallel import ParallelText
 from tagbridge.pipeline.inputs import Corpora
+from tagbridge.pipeline.word_finding import PAIRS_SAMPLED, Pairs, spread, with_aligned_words
 from tagbridge.runtime.arrays import Flags
 from tagbridge.text.normalize import HYPHENS
 from tagbridge.text.segmented import Segmented
@@ -23,12 +24,9 @@ from tagbridge.text.tokenize.teaching import taught_by_text, taught_by_words
 from tagbridge.text.tokenize.tokenizer import Tokenizer, split_at_spaces
 from tagbridge.text.tokenize.wrapping import unwrapped
 
-PAIRS_SAMPLED = 300
 # Text has no spaces between its words if its tokens are this long, and its translation has this
 # many times as many; or if they are longer still.
 LONG_TOKEN, FAR_MORE_WORDS, PHRASE_LENGTH = 12, 3.5, 30
-
-Pairs = list[tuple[str, str]]
 
 
 def learned_tokenizer(
@@ -50,11 +48,11 @@ def target_tokenizer(
     documents = [each.target for each in translated] or texts
     tokenizer = learned_tokenizer(documents, translation, options.letters)
     raw = [each for each in translated if each.target.words is None]
-    if not raw or options.is_pretokenized("target"):
-        return tokenizer
     pairs = [pair for each in raw for pair in _pairs(each)]
-    _check_spaced(tokenizer, pairs[:: max(len(pairs) // PAIRS_SAMPLED, 1)], raw[0].target.name)
-    tokenizer = _with_translated_stops(tokenizer, pairs)
+    if not pairs or options.is_pretokenized("target"):
+        return tokenizer
+    _check_spaced(tokenizer, spread(pairs, PAIRS_SAMPLED), raw[0].target.name)
+    tokenizer = with_aligned_words(_with_translated_stops(tokenizer, pairs), pairs)
     return tokenizer.within_spaces() if options.links else tokenizer
 
 

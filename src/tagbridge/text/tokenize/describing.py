@@ -22,6 +22,8 @@ def spelling_messages(tokenizer: Tokenizer) -> list[str]:
     if clitics:
         more = f" and {len(clitics) - CLITICS_SHOWN} more" if len(clitics) > CLITICS_SHOWN else ""
         messages.append(f"Split off as words: {' '.join(clitics[:CLITICS_SHOWN])}{more}")
+    if tokenizer.proclitics:
+        messages.append(f"Split off the start of words: {' '.join(tokenizer.proclitics)}")
     if tokenizer.phrases:
         count = len(tokenizer.phrases.hashes)
         messages.append(f"Words of several syllables or parts that are kept whole: {count:,}")

@@ -13,6 +13,8 @@ MANY_HOSTS, LEAST_FREE = 10, 0.3
 FEW_HOSTS, NEARLY_ALWAYS, COMMONER = 3, 0.8, 5
 # Where most apostrophes mark elisions, a clitic this short needs just one such host.
 SHORT_CLITIC = 4
+# The commonest words each make up this part of a text.
+COMMONEST = 0.001
 
 Hosts = dict[str, dict[str, float]]
 """For each clitic, its hosts and their uses with it."""
@@ -52,6 +54,22 @@ def elisions(uses: Mapping[str, float]) -> tuple[frozenset[str], frozenset[str]]
         if is_productive(own) and 4 * sum(own.values()) > sum(hosts.values()):
             suffixes.add(clitic)
     return frozenset(prefixes), frozenset(suffixes)
+
+
+def hyphenated_elisions(uses: Mapping[str, float]) -> frozenset[str]:
+    """Letters that are no word alone, and that a hyphen ties to several of the commonest words."""
+    before: Hosts = defaultdict(dict)
+    for token in [token for token in uses if "-" in token[1 : SHORT_CLITIC + 1]]:
+        head, _, tail = token.partition("-")
+        if head.isalpha() and tail:
+            before[head][tail] = uses[token]
+    common, found = COMMONEST * sum(uses.values()), set()
+    for head, hosts in before.items():
+        least = max(common, COMMONER * uses.get(head, 0))
+        leaning = [n for host, n in hosts.items() if uses.get(host, 0) > least]
+        if len(leaning) >= FEW_HOSTS and sum(leaning) >= NEARLY_ALWAYS * sum(hosts.values()):
+            found |= {f"{head}-"} if sum(leaning) > uses.get(head, 0) else set()
+    return frozenset(found)
 
 
 def _ends_in_vowel(letters: str) -> bool:

@@ -10,7 +10,7 @@ from tagbridge.runtime.arrays import Ints
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.resemblance import common_endings, folded_uses
 from tagbridge.text.segmented import Segmented
-from tagbridge.text.tokenize.elisions import elisions
+from tagbridge.text.tokenize.elisions import elisions, hyphenated_elisions
 from tagbridge.text.tokenize.hashed import Exceptions, Split
 from tagbridge.text.tokenize.marks import (
     END,
@@ -85,7 +85,7 @@ def tokenizer_from_text(
     by_syllable = lacks_dictionary(chunks.vocabulary)
     unspaced = by_syllable or is_unspaced(chunks.vocabulary)
     return Tokenizer(
-        prefixes=prefixes,
+        prefixes=prefixes | hyphenated_elisions(uses),
         suffixes=suffixes,
         fused=suffixes,
         exceptions=Exceptions.of(exceptions),

@@ -21,6 +21,7 @@ def to_json(fields: Mapping[str, Any]) -> dict[str, Any]:
         "endings": dict(fields["endings"]),
         "letters": list(fields["letters"]),
         "separators": fields["separators"],
+        "proclitics": fields["proclitics"],
         "stops": vars(stops) | {"final_words": sorted(stops.final_words)},
         "hashed": {
             "exceptions": dict(sorted(exceptions.entries.items())),
@@ -65,6 +66,7 @@ def _fields(values: dict[str, Any]) -> dict[str, Any]:
         "letters": Letters(*map(_marks, _checked(values["letters"], list))),
         "fused": frozenset(_words(values["fused"])),
         "by_syllable": _checked(values["by_syllable"], bool),
+        "proclitics": _checked(values["proclitics"], str),
         "separators": _marks(values["separators"]),
         "stops": Stops(
             marks=_marks(stops["marks"]),

@@ -21,6 +21,7 @@ from tagbridge.text.tokenize.plain import (
     simple_tokens,
     token_pattern,
 )
+from tagbridge.text.tokenize.proclitics import shown_proclitics
 from tagbridge.text.tokenize.stops import LONGEST_ABBREVIATION
 from tagbridge.text.tokenize.tokenizer import LONGEST_WORD, MOST_PIECES, Tokenizer, joints
 from tagbridge.text.tokenize.unspaced import has_unspaced
@@ -51,13 +52,15 @@ def taught_by_text(rules: Tokenizer, text: Segmented, fewest: int = 1) -> Tokeni
     totals = whole | {form: ways.total() for form, ways in seen.items()}
     usual = {form: ways.most_common(1)[0][0] for form, ways in seen.items()}
     rules = _with_clitics(replace(rules, letters=letters), usual, text)
+    rules = replace(rules, proclitics=rules.proclitics or shown_proclitics(usual, totals))
+    usual = {form: Split((form,)) for form in whole if _may_be_split(rules, form)} | usual
     exceptions = {
         form: split
         for form, split in usual.items()
-        if (len(split.words) > 1 or not form.isalpha())
+        if (len(split.words) > 1 or not form.isalpha() or _may_be_split(rules, form))
         and not has_unspaced(form)
         and " " not in form
-        and _is_regular(form, totals, 1 if split.is_multiword else fewest)
+        and _is_regular(form, totals, 1 if form.isalpha() or split.is_multiword else fewest)
         and _by_rule(rules, form) != split
     }
     return listed_phrases(_with_exceptions(rules, exceptions), text)
@@ -65,7 +68,8 @@ def taught_by_text(rules: Tokenizer, text: Segmented, fewest: int = 1) -> Tokeni
 
 def taught_by_words(rules: Tokenizer, entries: Sequence[str]) -> Tokenizer:
     """The rules, changed to keep whole each folded entry of a dictionary."""
-    odd = [word for word in entries if (rules.unspaced or not word.isalpha()) and _is_entry(word)]
+    odd = [w for w in entries if rules.unspaced or not w.isalpha() or _may_be_split(rules, w)]
+    odd = list(filter(_is_entry, odd))
     prefixes = {w for w in odd if w[-1] == "'" and len(w) <= SHORT_CLITIC and w[:-1].isalpha()}
     prefixes -= {word[: word.find("'") + 1] for word in odd if not word.endswith("'")}
     suffixes = {w for w in odd if w[0] == "-" and len(w) <= LONGEST_CLITIC and w[1:].isalpha()}
@@ -92,6 +96,10 @@ def taught_splits(rules: Tokenizer, splits: Iterable[tuple[str, Sequence[str]]])
             exceptions[form] = Split(words)
     phrases = (rules.phrases | Phrases.of(joined)) - Phrases.of(parted)
     return replace(_with_exceptions(rules, exceptions), phrases=phrases)
+
+
+def _may_be_split(rules: Tokenizer, word: str) -> bool:
+    return word.isalpha() and (word[0] in rules.proclitics or word in rules.exceptions)
 
 
 def _is_entry(word: str) -> bool:

@@ -36,6 +36,8 @@ from tagbridge.text.tokenize.unspaced import cut_syllables, cut_unspaced, has_un
 LONGEST_WORD = 64
 # A longer run between the marks of an unspaced script is a phrase whose words were not marked.
 LONGEST_MARKED_WORD = 20
+# A proclitic is not split off an unknown word that is no longer than this.
+SHORTEST_HOST = 3
 # An exception has at most so many plain tokens.
 MOST_PIECES = 6
 
@@ -63,7 +65,8 @@ class Tokenizer:
     """Every string here is folded.
 
     `prefixes` (`l'`) and `suffixes` (`n't`, `-il`) are split off, and those that are `fused` stay
-    in a multiword token. `exceptions` gives the words of a whole token: several for `del` or
+    in a multiword token, as `proclitics` do, which are letters that start a word.
+    `exceptions` gives the words of a whole token: several for `del` or
     `cannot`, one for `mr.` or `e-mail`. `unspaced` marks a language that is written without spaces;
     it is cut into words, or `by_syllable`. `phrases` put such pieces together again. `separators`
     part words as spaces do, and `endings` serve to recognise the language.
@@ -79,6 +82,7 @@ class Tokenizer:
     endings: Mapping[str, float] = field(default_factory=dict)
     letters: Letters = NO_LETTERS
     fused: frozenset[str] = frozenset()
+    proclitics: str = ""
     by_syllable: bool = False
     phrases: Phrases = field(default_factory=Phrases)
     separators: str = SEPARATORS
@@ -160,6 +164,8 @@ class Tokenizer:
             has_rule[:] = True
         elif self.unspaced:
             has_rule |= np.fromiter(map(has_unspaced, simple.vocabulary), np.bool_, len(folded))
+        if self.proclitics:
+            has_rule |= np.array([word[0] in self.proclitics for word in folded], np.bool_)
         irregular = simple.lengths == 0
         irregular[simple.sentence_of[has_rule[simple.ids]]] = True
         others = np.flatnonzero(irregular)
@@ -232,6 +238,14 @@ class Tokenizer:
         if len(form) == 1 and form in ",.":
             return [(form, (form,))]
         known = self.exceptions.get(fold(form))
+        if (
+            known is None
+            and form[0] in self.proclitics
+            and len(form) > SHORTEST_HOST
+            and form.isalpha()
+        ):
+            known = self.exceptions.get(fold(form[1:])) or Split((fold(form[1:]),))
+            known = Split((form[0], *known.words), True)
         if known is None:
             pieces = self._cut(form)
             if len(pieces) == 1:
