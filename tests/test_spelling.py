@@ -202,6 +202,7 @@ def test_the_later_of_two_splits_wins():
     assert split(tokenizer, "a b Nakuja c d") == "a b|Na|kuja|c|d"
 
 
+@pytest.mark.filterwarnings("ignore:.*repeats")
 def test_induce_says_what_it_learned_and_is_taught_by_its_dictionary(cli, tmp_path):
     source, target = corpus(lambda n, stem: stem.replace("i", "+"))
     tags = ["DET", "NOUN", "VERB", "DET", "NOUN", "PUNCT"]

@@ -136,7 +136,7 @@ def sentences_in(document: Document, tokenizer: Tokenizer, unwrap: bool = True) 
     if unwrap and not (document.verses or document.translations or document.ids or words):
         texts = [lines[start:stop] for _, start, stop in document.labels()]
         lines = [line for text in texts for line in unwrapped(text, tokenizer)]
-    found = list(sentences_by_line(lines, tokenizer))
+    found = sentences_by_line(lines, tokenizer)
     for line in np.flatnonzero(words.corpus.lengths).tolist() if words else ():
         found[line] = [lines[line]]
     return found

@@ -39,6 +39,8 @@ LONGEST_WORD = 4
 # Two syllables are a word if they have, at least, the uses, the share of those with one
 # translation, and the pointwise mutual information of any row.
 JOINED = (1, 0.5, 3.0), (2, 0.1, 4.0), (3, 0.7, 1.0)
+# Or if this part of the uses of each are with the other.
+INSEPARABLE = 0.8
 
 _AROUND_WORDS = '.,;:!?()[]"“”«»،؛؟።፣፤'
 _VOWELS = regex.compile("[aeiouy]+")
@@ -172,6 +174,8 @@ def _syllables_joined(tokenizer: Tokenizer, pairs: Pairs) -> Phrases:
     for row in JOINED:
         joins[starts] |= (uses >= row[0]) & (share >= row[1]) & (information > row[2])
     surely_joins[starts] = joins[starts] & (share >= JOINED[-1][1])
+    either = np.maximum(piece_uses[starts], piece_uses[starts + 1])
+    joins[starts] |= (uses >= JOINED[-1][0]) & (uses >= INSEPARABLE * either)
     found, runs = Phrases(), np.flatnonzero(joins)
     for length in range(2, LONGEST_WORD + 1):
         hashes = sequence_hashes(pieces, runs, np.full(len(runs), length))

@@ -82,11 +82,15 @@ class Runs:
 
 def spell(pieces: Sequence[str], chosen: Ints) -> str:
     """`"".join(pieces[k] for k in chosen)`, for a long text made of few different pieces."""
+    return str(spell_in_utf8(pieces, chosen), "utf-8", "surrogatepass")
+
+
+def spell_in_utf8(pieces: Sequence[str], chosen: Ints) -> memoryview:
     encoded = [piece.encode(errors="surrogatepass") for piece in pieces]
     edges = offsets_of(np.fromiter(map(len, encoded), np.int64, len(encoded)))
     table = np.frombuffer(b"".join(encoded), np.uint8)
     text = _gather(table, edges[:-1], edges[1:], chosen.astype(np.int32, copy=False).ravel())
-    return str(text.data, "utf-8", "surrogatepass")
+    return text.data
 
 
 def _used(characters: Ints) -> Ints:

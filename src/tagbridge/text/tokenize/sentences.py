@@ -1,14 +1,16 @@
 """Split running text into sentences. A line break always ends one."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from itertools import chain
 
+import numpy as np
 import regex
 
 from tagbridge.errors import UsageError
 from tagbridge.text.normalize import fold, has_letter
+from tagbridge.text.runs import Runs
 from tagbridge.text.tokenize.plain import Letters, written
 from tagbridge.text.tokenize.stops import UNICODE_STOPS, is_lower
 from tagbridge.text.tokenize.tokenizer import LONGEST_WORD, Tokenizer
@@ -18,11 +20,12 @@ LONGEST_QUOTATION = 200
 # In a script without capitals, so few words after a quotation say who spoke.
 LONGEST_ATTRIBUTION = 4
 
+_SPACE, _ODD_SPACE, _STOP, _STAND_IN, _SCRIPT_WITH_STAND_INS = range(1, 6)
+_DANDA_SCRIPTS = r"\p{Devanagari}\p{Bengali}\p{Gurmukhi}\p{Oriya}"
 # What keyboards have in place of a script's own marks.
-_STAND_INS = r"""
-      \u1361\x20?\u1361 | :: (?<=\p{Ethiopic}\x20?::) | : (?<=\p{Armenian}[»"”)]?:)
-    | ; (?<=\p{Greek}\p{M}?[»"”)]?;)
-    | \| (?<=[\p{Devanagari}\p{Bengali}\p{Gurmukhi}\p{Oriya}]\x20?\|)
+_STAND_INS = rf"""
+      \u1361\x20?\u1361 | :: (?<=\p{{Ethiopic}}\x20?::) | : (?<=\p{{Armenian}}[»"”)]?:)
+    | ; (?<=\p{{Greek}}\p{{M}}?[»"”)]?;) | \| (?<=[{_DANDA_SCRIPTS}]\x20?\|)
 """
 _CLOSERS = r"\p{Pe}\p{Pf}\p{Pi}\"'"
 _FOOTNOTE = r"(?<=[^\d\s].[\"”’»]?) (?: \d{1,3} | \[\d{1,3}\] | [⁰¹²³⁴-⁹]{1,3} ){1,4}"
@@ -36,7 +39,7 @@ _QUOTED = regex.compile(
     regex.VERBOSE,
 )
 _NEXT_START = regex.compile(r"[\p{Ps}\p{Pi}\p{Pf}\p{Pd}\"'¿¡\x20]{0,8}+(.?)")
-_LAST_WORD = regex.compile(r"[\p{L}\p{M}\p{N}.'’]*+", regex.REVERSE)
+_LAST_WORD = regex.compile(r"[\p{L}\p{M}\p{N}.'’\"“”]*+", regex.REVERSE)
 _DOTTED = regex.compile(r"(?:\p{L}\p{M}*+\.)+\p{L}\p{M}*+")
 _OTHER_SCRIPT_STOP = regex.compile(r"[。！？｡။។៕\u0f0d-\u0f11።፧।॥]|\u1361\u1361")
 _UNDETERMINED_LANGUAGE = "und"
@@ -48,17 +51,40 @@ def split_sentences(lines: Iterable[str], tokenizer: Tokenizer) -> list[str]:
     return list(chain.from_iterable(sentences_by_line(lines, tokenizer)))
 
 
-def sentences_by_line(lines: Iterable[str], tokenizer: Tokenizer) -> Iterator[list[str]]:
+def sentences_by_line(lines: Iterable[str], tokenizer: Tokenizer) -> list[list[str]]:
     """A blank line has one empty sentence."""
-    ends = sentence_end(tokenizer)
-    for line in lines:
+    lines = list(lines)
+    found = [[line] for line in lines]
+    for number in _unsure_lines(lines, tokenizer.stops.marks):
+        line = lines[number]
         # No white space is printable but the space itself.
-        is_tidy = line.isprintable() and "  " not in line
-        text = line.strip() if is_tidy else " ".join(line.split())
+        text = line.strip() if line.isprintable() and "  " not in line else " ".join(line.split())
         if tokenizer.version == 1:
-            yield _first_rules(text, tokenizer)
+            found[number] = _first_rules(text, tokenizer)
         else:
-            yield _sentences(text, ends, tokenizer)
+            found[number] = _sentences(text, sentence_end(tokenizer), tokenizer)
+    return found
+
+
+def _unsure_lines(lines: list[str], marks: str) -> list[int]:
+    """Those with a possible stop before their end, or with white space to tidy."""
+    runs = Runs.of(lines)
+    classes = runs.classes(_class_pattern(marks))
+    stops = _STAND_IN if classes.max(initial=0) == _SCRIPT_WITH_STAND_INS else _STOP
+    is_space, is_filled = classes == _SPACE, runs.ends > runs.starts
+    is_unsure = (classes > _SPACE) & (classes <= stops)
+    is_unsure[1:] |= is_space[1:] & is_space[:-1]
+    firsts, lasts = runs.starts[is_filled], runs.ends[is_filled] - 1
+    is_unsure[lasts] = is_space[lasts] | (classes[lasts] == _ODD_SPACE)
+    is_unsure[firsts] |= is_space[firsts]
+    return np.unique(runs.ends.searchsorted(np.flatnonzero(is_unsure), "right")).tolist()
+
+
+@cache
+def _class_pattern(marks: str) -> regex.Pattern[str]:
+    scripts = rf"\p{{Ethiopic}}\p{{Armenian}}\p{{Greek}}{_DANDA_SCRIPTS}"
+    stops = UNICODE_STOPS + written(marks)
+    return regex.compile(rf"( )|([\s\x1c-\x1f])|([{stops}])|([\u1361:;|])|([{scripts}])")
 
 
 def sentence_end(tokenizer: Tokenizer) -> regex.Pattern[str]:
@@ -113,7 +139,7 @@ def _ends_sentence(
     if stop != "." or after > end.end("stop"):
         return True
     before = text[max(end.start() - LONGEST_WORD, 0) : end.start()].removesuffix(" ")
-    word = _LAST_WORD.match(before)[0].lstrip("'’")  # type: ignore[index]
+    word = _LAST_WORD.match(before)[0].lstrip("'’\"“”")  # type: ignore[index]
     if word.isdecimal():
         return not (stops.ordinals and len(word) <= 2)
     return not (
