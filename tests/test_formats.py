@@ -34,7 +34,7 @@ BIBLES = {
         <STYLE css="x">dos</STYLE>.</VERS><VERS vnumber="2">Tres<BR art="x-nl"/>cuatro</VERS>
         </CHAPTER></BIBLEBOOK></XMLBIBLE>""",
     "usfx": """<usfx><languageCode>spa</languageCode><book id="MRK"><id id="MRK">x</id><h>T</h>
-        <c id="1">1</c><p><v id="1"/>Uno<f caller="+"><ft>n</ft></f>, dos.<ve/></p><s>T</s>
+        <c id="1">1</c><p><v id="1">1</v>Uno<f caller="+"><ft>n</ft></f>, dos.<ve/></p><s>T</s>
         <p sfm="r">T</p><q><v id="2"/>Tres</q><q>cuatro<ve/></q></book></usfx>""",
     "usx": """<usx><book code="MRK">x</book><chapter number="1"/><para style="p"><verse number="1"/>
         Uno, dos.<verse number="2"/><char style="w">Tres</char><note>n</note>cuatro</para></usx>""",
@@ -217,6 +217,14 @@ def test_ebible_may_be_cut_to_66_books(read):
 )
 def test_a_blank_bible_is_refused(cli, toy_model, write, content):
     assert "blank" in cli("tag", toy_model, write("a.txt", content)).error
+
+
+def test_a_whole_ebible_file_may_be_standard_input(cli, toy_model, write, monkeypatch):
+    lines = ["Uno.", "<range>"] + [""] * (EBIBLE_LINES - 2)
+    with write("a", "\n".join([*lines, ""])).open() as stream:
+        monkeypatch.setattr(sys, "stdin", stream)
+        assert "# sent_id = standard_input:GEN.1.1-2\n" in cli("tag", toy_model).out
+    assert "range" not in cli("tag", toy_model, write("part", "Uno.\n<range>\nDos.\n")).out
 
 
 def test_a_book_may_be_named_txt(folder):

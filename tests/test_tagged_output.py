@@ -130,6 +130,22 @@ def test_an_interlinear_text_keeps_its_words_ids_and_translations(cli, toy_model
     assert "\tperro-grande\t" in out
 
 
+def test_every_command_refuses_an_ending_that_it_cannot_honour(
+    cli, toy_model, toy_inputs, tmp_path
+):
+    for *command, name in (
+        ("induce", *toy_inputs, "-o", "o.xlsx"),
+        ("induce", *toy_inputs, "-o", tmp_path / "m", "--report", "o.pdf"),
+        ("train", TREEBANK, "-o", "o.conllu"),
+        ("project", *toy_inputs, "-o", "o.xlsx"),
+        ("align", *toy_inputs[2:], "-o", "o.xlsx"),
+        ("affixes", *toy_inputs, "-o", "o.docx"),
+        ("review", toy_model, "-o", "o.ods"),
+    ):
+        assert "cannot be written as" in cli(*command, tmp_path / name).error
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_range_of_one_word_is_skipped(cli, toy_model, write):
     path = write("a", "1-1\tperro" + "\t_" * 8 + "\n" + conllu(("perro", "_")))
     outcome = cli("tag", toy_model, path, "--format", "columns")

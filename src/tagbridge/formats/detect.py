@@ -130,7 +130,7 @@ def format_of(file: TextFile, *, streaming: bool = False, tags: Collection[str] 
     if Path(file.path).is_dir():
         return "folder"
     suffix = format_suffix(file.path)
-    eager = streaming and file.is_pipe
+    eager = streaming and file.may_keep_waiting
     head = _head(file, eager)
     if head.startswith(b"PK\x03\x04") or suffix in (".zip", ".xlsx"):
         return _zipped(file)

@@ -19,7 +19,13 @@ from tagbridge.formats.paratext import Declared
 from tagbridge.formats.quoting import unquoted
 from tagbridge.formats.scripture import in_order, read_verses
 from tagbridge.formats.textfile import TextFile, bare_name, describe_lines, printable
-from tagbridge.formats.verses import EBIBLE_LINES, EBIBLE_LINES_OF_66_BOOKS, Verse, ebible_verses
+from tagbridge.formats.verses import (
+    EBIBLE_LINES,
+    EBIBLE_LINES_OF_66_BOOKS,
+    Verse,
+    ebible_verses,
+    without_ranges,
+)
 from tagbridge.memory import Lines
 from tagbridge.runtime.arrays import Ints
 from tagbridge.text.corpus import Corpus
@@ -63,7 +69,7 @@ class Document:
             return cls(file.name, file.lines, words=Segmented.spaced(Corpus.from_sentences(split)))
         format = format or format_of(file)
         if format == "text":
-            return cls(file.name, file.lines)
+            return cls(file.name, without_ranges(file.lines))
         if format in ("folder", "zip"):
             with opened_folder(file) as contents:
                 return cls.of_folder(file, contents, sides)

@@ -61,9 +61,9 @@ def _spans(tokens: Sequence[str], whole: str) -> Ints:
         if start >= 0:
             end = start + len(token)
         else:
-            first, *others = "".join(token.split())
-            start = end = whole.index(first, end)
-            for letter in others:
+            letters = "".join(token.split())
+            start = end = whole.index(letters[0], end)
+            for letter in letters[1:]:
                 end = whole.index(letter, end + 1)
             end += 1
         spans.append((start, end))

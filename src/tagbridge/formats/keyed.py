@@ -82,8 +82,8 @@ def _tabbed(lines: Sequence[str], delimiter: str) -> list[str]:
         tabbed = unquoted(list(lines))
     else:
         tabbed = []
-        quoting = csv.QUOTE_NONE if delimiter == "|" else csv.QUOTE_MINIMAL
-        reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, quoting=quoting)
+        quote = None if delimiter == "|" else '"'
+        reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, quotechar=quote)
         with suppress(csv.Error):
             for row in reader:
                 tabbed.append("\t".join(" ".join(cell.split()) for cell in row))

@@ -148,6 +148,11 @@ class TextFile:
         path = Path(self.path)
         return self.path == STANDARD_STREAM or path.is_fifo() or path.is_char_device()
 
+    @property
+    def may_keep_waiting(self) -> bool:
+        """Whether more may come only once what has come is answered."""
+        return self.is_pipe and not (self.path == STANDARD_STREAM and sys.stdin.seekable())
+
     def blocks(self, again: bool = False) -> Iterator[bytes]:
         """The bytes, decompressed. What a pipe gives is held if it is to be read `again`."""
         if not self.is_pipe:

@@ -81,6 +81,11 @@ def looks_like_ebible(lines: Sequence[str]) -> bool:
     return CONTINUED in lines or bytes([True] * SHORTEST_BOOK) in blanks
 
 
+def without_ranges(lines: list[str]) -> list[str]:
+    """Part of an eBible file passes for plain text, but its `<range>` is still no word."""
+    return ["" if line == CONTINUED else line for line in lines] if CONTINUED in lines else lines
+
+
 def parse_ebible(file: TextFile) -> list[Verse]:
     beyond = range(len(ebible_references()), len(file.lines))
     lost = [line + 1 for line in beyond if file.lines[line].strip()]

@@ -12,8 +12,8 @@ from tagbridge.formats.usfm import ASIDES, HEADING, PARAGRAPH, VerseCollector
 from tagbridge.formats.verses import Verse
 from tagbridge.formats.xmlfile import xml_events
 
-# A `verse` ends with its element, and a `start` only marks where one begins. Nothing in an `aside`
-# is text, nor in a `heading` until a verse starts. A `block` has a space on each side.
+# A `verse` ends with its element, and a `start` marks where one begins and may hold its number.
+# Nothing in an `aside` is text, nor in a `heading` until a verse starts. A `block` parts words.
 Role = Literal["verse", "start", "aside", "heading", "block", "inline"]
 Dialect = Callable[[VerseCollector, str, dict[str, str], int], Role]
 """Gives an element's role, from its name, attributes and line, and opens what it numbers."""
@@ -55,7 +55,7 @@ def parse_xml_bible(file: TextFile, dialect: Dialect) -> list[Verse]:
                 found.close_verse()
             elif role in ("heading", "block"):
                 found.add(" ", line)
-        elif not heading_depth:
+        elif not heading_depth and (roles[-1] != "start" or any(map(str.isalpha, text))):
             found.add(text, last_line)
     return found.verses()
 

@@ -17,6 +17,7 @@ from tagbridge.formats.folders import opened_folder
 from tagbridge.formats.quoting import unquoted
 from tagbridge.formats.tagged import TaggedText
 from tagbridge.formats.textfile import PathLike, TextFile
+from tagbridge.formats.verses import without_ranges
 from tagbridge.model import Model
 from tagbridge.pipeline.splitting import split_document, split_lines
 from tagbridge.runtime.arrays import Ints
@@ -110,7 +111,7 @@ class Output:
     def _plain(self, file: TextFile, label: str) -> Iterator[str]:
         first = 1
         for lines in file.batches(paragraphs=True):
-            batch = Document(file.name, lines, range(first, first + len(lines)))
+            batch = Document(file.name, without_ranges(lines), range(first, first + len(lines)))
             yield self._running(batch, label)
             first += len(lines)
 
