@@ -217,6 +217,7 @@ class Document:
             translations=pick(self.translations),
             ids=pick(self.ids),
             files=files,
+            numbering=self.numbering,
         )
 
     def divided(self, sentences: list[str], origins: Sequence[int] | Ints) -> "Document":
