@@ -12,7 +12,7 @@ from tagbridge.errors import warn_at
 from tagbridge.formats.textfile import TextFile
 from tagbridge.runtime.arrays import Floats, Ints, offsets_of
 from tagbridge.text.corpus import Corpus, intern
-from tagbridge.text.runs import spell
+from tagbridge.text.runs import spell, spell_in_utf8
 from tagbridge.text.segmented import Multiword, Segmented
 from tagbridge.text.tagset import Column, TagSet
 
@@ -195,8 +195,8 @@ def format_conllu(
     comments: Sequence[str],
     confidences: Floats | None = None,
     marks: Marks | None = None,
-) -> str:
-    """Rows without trees. `comments` has the lines above each sentence; empty ones are left out."""
+) -> memoryview:
+    """UTF-8 rows with no trees. `comments` stand above the sentences; empty ones are left out."""
     corpus = text.corpus
     numbers = np.arange(corpus.word_count) - np.repeat(corpus.offsets[:-1], corpus.lengths)
     unspaced = ~text.space_after
@@ -232,4 +232,4 @@ def format_conllu(
     )
     chosen = np.stack([numbers, corpus.ids, labels + 1, ending], axis=1, dtype=np.int32)
     chosen += offsets_of(list(map(len, tables)))[:-1].astype(np.int32)
-    return spell(list(chain.from_iterable(tables)), chosen)
+    return spell_in_utf8(list(chain.from_iterable(tables)), chosen)

@@ -14,6 +14,9 @@ from tagbridge.errors import InputError
 from tagbridge.formats.endings import OutputKind, check_ending
 from tagbridge.formats.textfile import STANDARD_STREAM, TEXT_SUFFIXES, PathLike, format_suffix
 
+Piece = str | memoryview
+"""Text, which may be in UTF-8 already."""
+
 
 def check_output(
     path: PathLike | None,
@@ -97,13 +100,15 @@ def _replacing(output: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
-def write_text(path: PathLike, pieces: Iterable[str]) -> None:
+def write_text(path: PathLike, pieces: Iterable[Piece]) -> None:
     """Write UTF-8, compressed if the name ends in .gz, .bz2, .xz or .zst."""
     with open_output(path) as raw:
         stream = xopen(raw, "wb", threads=0)
         try:
             for piece in pieces:
-                stream.write(piece.encode(errors="backslashreplace"))
+                stream.write(
+                    piece.encode(errors="backslashreplace") if isinstance(piece, str) else piece
+                )
                 stream.flush()
         finally:
             if stream is not raw:

@@ -13,7 +13,7 @@ from tagbridge.formats.conllu import Marks, confidence_notes, format_conllu, sen
 from tagbridge.formats.documents import Document
 from tagbridge.formats.endings import OutputFormat, tagged_format
 from tagbridge.formats.jsonlines import format_json_lines
-from tagbridge.formats.output import write_text
+from tagbridge.formats.output import Piece, write_text
 from tagbridge.formats.textfile import PathLike
 from tagbridge.runtime.arrays import Floats, Ints
 from tagbridge.text.segmented import Segmented
@@ -54,6 +54,11 @@ class TaggedText:
         return [words[start:stop] for start, stop in pairwise(corpus.offsets.tolist())]
 
     def formatted(self, format: OutputFormat = "conllu") -> str:
+        piece = self.piece(format)
+        return piece if isinstance(piece, str) else str(piece, "utf-8", "surrogatepass")
+
+    def piece(self, format: OutputFormat) -> Piece:
+        """The same, to be written. Decoding a Bible's rows only to encode them again is slow."""
         sure = self.confidences
         if format == "columns":
             notes = None if sure is None else confidence_notes(sure)
@@ -74,4 +79,4 @@ class TaggedText:
 
     def save(self, path: PathLike, format: OutputFormat | None = None) -> None:
         """With no `format`, the name's ending chooses it: .tsv, .jsonl, or else CoNLL-U."""
-        write_text(path, [self.formatted(tagged_format(path, format))])
+        write_text(path, [self.piece(tagged_format(path, format))])

@@ -14,6 +14,7 @@ from tagbridge.formats.detect import INTERLINEAR, NAMES, Format, format_of
 from tagbridge.formats.documents import Document, label_of, labels_of
 from tagbridge.formats.endings import OutputFormat
 from tagbridge.formats.folders import opened_folder
+from tagbridge.formats.output import Piece
 from tagbridge.formats.quoting import unquoted
 from tagbridge.formats.tagged import TaggedText
 from tagbridge.formats.textfile import PathLike, TextFile
@@ -51,7 +52,7 @@ class Output:
         self._open_text = ""
         self._warned: set[str] = set()
 
-    def pieces(self, paths: Sequence[PathLike], label: str = "") -> Iterator[str]:
+    def pieces(self, paths: Sequence[PathLike], label: str = "") -> Iterator[Piece]:
         """A file is cited by its name, unless it is given a `label`."""
         blank = []
         for path in paths:
@@ -83,7 +84,7 @@ class Output:
         tagged = self._tagged(text, self._tags_of(document, text))
         return tagged_copy(file, options.sides, text, tagged.word_tags())
 
-    def _input(self, file: TextFile, format: Format, label: str) -> Iterator[str]:
+    def _input(self, file: TextFile, format: Format, label: str) -> Iterator[Piece]:
         if format not in ("folder", "zip"):
             yield from self._file(file, format, self._labels.new(label, file.name))
             return
@@ -99,7 +100,7 @@ class Output:
             for (_, text, own_format), own in zip(contents.texts, labels, strict=True):
                 yield from self._file(text, own_format, self._labels.new(own, text.name))
 
-    def _file(self, file: TextFile, format: Format, label: str) -> Iterator[str]:
+    def _file(self, file: TextFile, format: Format, label: str) -> Iterator[Piece]:
         if format == "conllu":
             return self._conllu(file, label)
         if format == "columns":
@@ -108,14 +109,14 @@ class Output:
             return self._plain(file, label)
         return self._whole(Document.read(file, format, self._options.sides), label)
 
-    def _plain(self, file: TextFile, label: str) -> Iterator[str]:
+    def _plain(self, file: TextFile, label: str) -> Iterator[Piece]:
         first = 1
         for lines in file.batches(paragraphs=True):
             batch = Document(file.name, without_ranges(lines), range(first, first + len(lines)))
             yield self._running(batch, label)
             first += len(lines)
 
-    def _whole(self, document: Document, label: str) -> Iterator[str]:
+    def _whole(self, document: Document, label: str) -> Iterator[Piece]:
         if document.words is not None:
             text = split_lines(document, self._model.tokenizer, self._options.pretokenized)
             yield self._formatted(
@@ -127,11 +128,11 @@ class Output:
             batch = document.select(np.arange(start, min(start + LINES_AT_ONCE, size)))
             yield self._running(batch, label)
 
-    def _running(self, batch: Document, label: str) -> str:
+    def _running(self, batch: Document, label: str) -> Piece:
         divided, text = split_document(batch, self._model.tokenizer, self._options.pretokenized)
         return self._formatted(replace(self._tagged(text), undivided=[batch]), divided, label)
 
-    def _conllu(self, file: TextFile, label: str) -> Iterator[str]:
+    def _conllu(self, file: TextFile, label: str) -> Iterator[Piece]:
         for skipped, lines in whole_sentences(file.batches()):
             parsed = parse_conllu(file, lines, self._model.column, skipped)
             tagged = self._tagged(parsed.text, self._kept(file.name, parsed.tags))
@@ -144,21 +145,21 @@ class Output:
             else:
                 yield self._formatted(tagged, Document.of_conllu(file.name, parsed, skipped), label)
 
-    def _columns(self, file: TextFile, label: str) -> Iterator[str]:
+    def _columns(self, file: TextFile, label: str) -> Iterator[Piece]:
         for skipped, lines in whole_sentences(file.batches()):
             parsed = parse_columns(file, unquoted(lines), skipped, gaps=True)
             tagged = self._tagged(parsed.text, self._kept(file.name, parsed.tags))
             document = Document.of_words(file.name, parsed.text, parsed.rows, skipped)
             yield self._formatted(tagged, document, label)
 
-    def _formatted(self, tagged: TaggedText, document: Document, label: str) -> str:
+    def _formatted(self, tagged: TaggedText, document: Document, label: str) -> Piece:
         citations = Citations(continued=self._open_text)
         if self._options.format != "columns":
             citations.add(document, label)
             for line in np.flatnonzero(tagged.text.corpus.lengths)[-1:].tolist():
                 self._open_text = citations.texts[line]
         cited = replace(tagged, documents=[document], citations=citations)
-        return cited.formatted(self._options.format)
+        return cited.piece(self._options.format)
 
     def _tags_of(self, document: Document, text: Segmented) -> list[str] | None:
         """Those to keep, of a file that may have split only some of its lines into words."""
