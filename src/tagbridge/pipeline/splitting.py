@@ -1,6 +1,5 @@
 """Split documents into sentences and words. Where a file has split its own, those stand."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -11,22 +10,15 @@ from tagbridge.errors import InputError, UsageError
 from tagbridge.formats.documents import Document
 from tagbridge.formats.parallel import ParallelText
 from tagbridge.pipeline.inputs import Corpora
-from tagbridge.pipeline.word_finding import PAIRS_SAMPLED, Pairs, spread, with_aligned_words
 from tagbridge.runtime.arrays import Flags
-from tagbridge.text.normalize import HYPHENS
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.supervision import Supervision
 from tagbridge.text.tokenize.learning import tokenizer_from_text
 from tagbridge.text.tokenize.plain import is_mark
 from tagbridge.text.tokenize.sentences import sentences_by_line, split_sentences
-from tagbridge.text.tokenize.stops import FEWEST_LINES, stand_ins
 from tagbridge.text.tokenize.teaching import taught_by_text, taught_by_words
 from tagbridge.text.tokenize.tokenizer import Tokenizer, split_at_spaces
 from tagbridge.text.tokenize.wrapping import unwrapped
-
-# Text has no spaces between its words if its tokens are this long, and its translation has this
-# many times as many; or if they are longer still.
-LONG_TOKEN, FAR_MORE_WORDS, PHRASE_LENGTH = 12, 3.5, 30
 
 
 def learned_tokenizer(
@@ -47,12 +39,11 @@ def target_tokenizer(
     translation = [line for each in translated for line in each.source.lines]
     documents = [each.target for each in translated] or texts
     tokenizer = learned_tokenizer(documents, translation, options.letters)
-    raw = [each for each in translated if each.target.words is None]
-    pairs = [pair for each in raw for pair in _pairs(each)]
-    if not pairs or options.is_pretokenized("target"):
-        return tokenizer
-    _check_spaced(tokenizer, spread(pairs, PAIRS_SAMPLED), raw[0].target.name)
-    tokenizer = with_aligned_words(_with_translated_stops(tokenizer, pairs), pairs)
+    if not options.is_pretokenized("target"):
+        from tagbridge.pipeline.word_finding import guided_by_translation  # loads the aligner
+
+        raw = [each for each in translated if each.target.words is None]
+        tokenizer = guided_by_translation(tokenizer, raw)
     return tokenizer.within_spaces() if options.links else tokenizer
 
 
@@ -63,41 +54,6 @@ def taught_tokenizer(tokenizer: Tokenizer, supervision: Supervision) -> Tokenize
     if not supervision.sentences:
         return tokenizer
     return taught_by_text(tokenizer, Segmented.join([each.text for each in supervision.sentences]))
-
-
-def _pairs(parallel: ParallelText) -> Pairs:
-    sides = (parallel.source, parallel.source_spans), (parallel.target, parallel.target_spans)
-    ours, theirs = (
-        [" ".join(side.lines[start:stop]).strip() for start, stop in spans.tolist()]
-        for side, spans in sides
-    )
-    return [pair for pair in zip(ours, theirs, strict=True) if all(pair)]
-
-
-def _check_spaced(tokenizer: Tokenizer, pairs: Pairs, name: str) -> None:
-    """Stop where whole phrases would be taken for words."""
-    tokens = tokenizer.pieces(target for _, target in pairs).corpus.words()
-    words = [token for token in tokens if len(token) > 1 and token[0].isalpha()]
-    plain = [word for word in words if not any(mark in word for mark in f"/.{HYPHENS}")]
-    length = sum(map(len, plain)) / max(len(plain), 1)
-    translated = sum(len(source.split()) for source, _ in pairs)
-    if length > PHRASE_LENGTH or (length > LONG_TOKEN and translated > FAR_MORE_WORDS * len(words)):
-        example = sorted(plain, key=len)[len(plain) // 2][:PHRASE_LENGTH]
-        raise InputError(
-            f"text such as {example!r} has no spaces between its words, and no dictionary segments "
-            "it; put a space or U+200B between the words, or if these are words, add "
-            "--pretokenized target",
-            name,
-        )
-
-
-def _with_translated_stops(tokenizer: Tokenizer, pairs: Pairs) -> Tokenizer:
-    """A mark that mostly ends the translations of questions, say, ends sentences."""
-    both = Counter((source[-1], target[-1]) for source, target in pairs if source[-1] in ".?!")
-    totals = Counter(source[-1] for source, _ in pairs)
-    marks = {m for (stop, m), n in both.items() if n >= FEWEST_LINES and 2 * n > totals[stop]}
-    marks = (marks - {*tokenizer.letters.end}) | {*tokenizer.stops.marks}
-    return replace(tokenizer, stops=replace(tokenizer.stops, marks=stand_ins(marks)))
 
 
 def sentences_of(lines: list[str], tokenizer: Tokenizer, pretokenized: bool) -> list[str]:

@@ -12,12 +12,15 @@ import regex
 from tagbridge.aligners.bitext import Bitext
 from tagbridge.aligners.hmm import HmmAligner
 from tagbridge.aligners.links import Links
+from tagbridge.errors import InputError
+from tagbridge.formats.parallel import ParallelText
 from tagbridge.runtime.arrays import Flags, Floats, Ints, numbered
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.normalize import HYPHENS, fold, romanize
 from tagbridge.text.tokenize.hashed import Phrases, piece_hashes, sequence_hashes
 from tagbridge.text.tokenize.plain import TSHEGS
 from tagbridge.text.tokenize.proclitics import proclitic_candidates, with_proclitics
+from tagbridge.text.tokenize.stops import FEWEST_LINES, stand_ins
 from tagbridge.text.tokenize.tokenizer import Tokenizer
 from tagbridge.text.word_types import LETTERS, kinds
 
@@ -25,6 +28,10 @@ Pairs = Sequence[tuple[str, str]]
 T = TypeVar("T")
 
 PAIRS_ALIGNED, PAIRS_FOR_SYLLABLES, PAIRS_SAMPLED = 500, 4000, 300
+
+# Text has no spaces between its words if its tokens are this long, and its translation has this
+# many times as many; or if they are longer still.
+LONG_TOKEN, FAR_MORE_WORDS, PHRASE_LENGTH = 12, 3.5, 30
 
 LONGEST_CLITIC = 6
 # A clitic has so many hosts, and either half of them also stand alone or it is very common.
@@ -47,13 +54,19 @@ _VOWELS = regex.compile("[aeiouy]+")
 _HYPHENATED = regex.compile(r"[\p{L}\p{M}'’]++(?:[-\u2010\u2011][\p{L}\p{M}'’]++)++")
 
 
-def spread(items: Sequence[T], count: int) -> list[T]:
+def _spread(items: Sequence[T], count: int) -> list[T]:
     """About so many, from all parts."""
     return list(items[:: max(round(len(items) / count), 1)])
 
 
-def with_aligned_words(tokenizer: Tokenizer, pairs: Pairs) -> Tokenizer:
-    if _is_written_by_syllable(tokenizer, spread(pairs, PAIRS_SAMPLED)):
+def guided_by_translation(tokenizer: Tokenizer, corpora: Sequence[ParallelText]) -> Tokenizer:
+    pairs = [pair for each in corpora for pair in _pairs(each)]
+    if not pairs:
+        return tokenizer
+    sample = _spread(pairs, PAIRS_SAMPLED)
+    _check_spaced(tokenizer, sample, corpora[0].target.name)
+    tokenizer = _with_translated_stops(tokenizer, pairs)
+    if _is_written_by_syllable(tokenizer, sample):
         return replace(tokenizer, phrases=_syllables_joined(tokenizer, pairs))
     if tokenizer.unspaced:
         return tokenizer
@@ -67,6 +80,41 @@ def with_aligned_words(tokenizer: Tokenizer, pairs: Pairs) -> Tokenizer:
     return _with_proclitics(_with_hyphenated_clitics(tokenizer, pairs, uses), pairs, uses)
 
 
+def _pairs(parallel: ParallelText) -> Pairs:
+    sides = (parallel.source, parallel.source_spans), (parallel.target, parallel.target_spans)
+    ours, theirs = (
+        [" ".join(side.lines[start:stop]).strip() for start, stop in spans.tolist()]
+        for side, spans in sides
+    )
+    return [pair for pair in zip(ours, theirs, strict=True) if all(pair)]
+
+
+def _check_spaced(tokenizer: Tokenizer, pairs: Pairs, name: str) -> None:
+    """Stop where whole phrases would be taken for words."""
+    tokens = tokenizer.pieces(target for _, target in pairs).corpus.words()
+    words = [token for token in tokens if len(token) > 1 and token[0].isalpha()]
+    plain = [word for word in words if not any(mark in word for mark in f"/.{HYPHENS}")]
+    length = sum(map(len, plain)) / max(len(plain), 1)
+    translated = sum(len(source.split()) for source, _ in pairs)
+    if length > PHRASE_LENGTH or (length > LONG_TOKEN and translated > FAR_MORE_WORDS * len(words)):
+        example = sorted(plain, key=len)[len(plain) // 2][:PHRASE_LENGTH]
+        raise InputError(
+            f"text such as {example!r} has no spaces between its words, and no dictionary segments "
+            "it; put a space or U+200B between the words, or if these are words, add "
+            "--pretokenized target",
+            name,
+        )
+
+
+def _with_translated_stops(tokenizer: Tokenizer, pairs: Pairs) -> Tokenizer:
+    """A mark that mostly ends the translations of questions, say, ends sentences."""
+    both = Counter((source[-1], target[-1]) for source, target in pairs if source[-1] in ".?!")
+    totals = Counter(source[-1] for source, _ in pairs)
+    marks = {m for (stop, m), n in both.items() if n >= FEWEST_LINES and 2 * n > totals[stop]}
+    marks = (marks - {*tokenizer.letters.end}) | {*tokenizer.stops.marks}
+    return replace(tokenizer, stops=replace(tokenizer.stops, marks=stand_ins(marks)))
+
+
 def _aligned(sources: Sequence[str], target: Corpus) -> Links:
     bitext = Bitext(Tokenizer().pieces(sources).corpus, target)
     return HmmAligner.fit(bitext).align(bitext)
@@ -76,7 +124,7 @@ def _with_proclitics(tokenizer: Tokenizer, pairs: Pairs, uses: Counter[str]) -> 
     candidates = proclitic_candidates(uses)
     if not candidates:
         return tokenizer
-    sources, targets = zip(*spread(pairs, 2 * PAIRS_ALIGNED), strict=True)
+    sources, targets = zip(*_spread(pairs, 2 * PAIRS_ALIGNED), strict=True)
     links = _aligned(sources, with_proclitics(tokenizer, candidates, uses).pieces(targets).corpus)
     linked = {letter: _linked_to_function_words(links, letter) for letter in candidates}
     if max(linked.values()) < LEAST_LINKED:
@@ -90,7 +138,7 @@ def _with_hyphenated_clitics(tokenizer: Tokenizer, pairs: Pairs, uses: Counter[s
     if not likely:
         return tokenizer
     hyphenated = [pair for pair in pairs if any(map(pair[1].__contains__, HYPHENS))]
-    sample = [*dict.fromkeys([*spread(hyphenated, PAIRS_ALIGNED), *spread(pairs, PAIRS_ALIGNED)])]
+    sample = [*dict.fromkeys([*_spread(hyphenated, PAIRS_ALIGNED), *_spread(pairs, PAIRS_ALIGNED)])]
     sources, targets = zip(*sample, strict=True)
     links = _aligned(sources, _with_clitics(tokenizer, candidates).pieces(targets).corpus)
     found = {
@@ -193,7 +241,7 @@ def _shared_translation(text: Corpus, pairs: Pairs) -> tuple[Floats, Flags]:
     """The chance that each piece has the same source word as the next, and which were aligned."""
     from scipy.sparse import csr_array
 
-    chosen = np.array(spread(range(len(pairs)), PAIRS_FOR_SYLLABLES))
+    chosen = np.array(_spread(range(len(pairs)), PAIRS_FOR_SYLLABLES))
     links = _aligned([pairs[k][0] for k in chosen], text.select(chosen))
     positions = text.positions(chosen)
     shape = text.word_count, links.bitext.source.word_count

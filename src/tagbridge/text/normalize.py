@@ -1,5 +1,6 @@
 """The spellings under which words are compared. Output always keeps the user's own."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
@@ -17,6 +18,7 @@ HYPHENS = "-\u2010\u2011"
 _WORDS_AT_ONCE = 256
 _VARIANTS = dict.fromkeys(APOSTROPHES[1:], "'") | dict.fromkeys(HYPHENS[1:], "-")
 _IRREGULAR = regex.compile(rf"[\p{{Default_Ignorable_Code_Point}}{''.join(_VARIANTS)}]")
+_LATIN = re.compile("[ -_a-~\u00c0-\u02af\u2019]*")
 _LETTER = regex.compile(r"\p{L}")
 
 
@@ -24,6 +26,8 @@ def canonical(text: str) -> str:
     """Composed accents, one kind of apostrophe and hyphen, and no invisible characters."""
     if text.isascii():
         return text.replace("`", "'")
+    if _LATIN.fullmatch(text):  # the commonest case by far, and composed already
+        return text.replace("\u2019", "'")
     return unicodedata.normalize("NFC", _IRREGULAR.sub(_regular, text))
 
 

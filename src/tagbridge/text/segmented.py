@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -68,12 +69,16 @@ class Segmented:
         chosen = np.stack([corpus.ids[pieces], gaps], axis=1)
         words = spell([*corpus.vocabulary, "", " ", "\n"], chosen).split("\n")[:-1]
         merged, vocabulary = intern([*corpus.vocabulary, *words])
-        ids, space_after = merged[corpus.ids], self.space_after.copy()
+        ids, space_after = merged.take(corpus.ids), self.space_after.copy()
         ids[starts], space_after[starts] = merged[known:], space_after[starts + lengths - 1]
         offsets = corpus.offsets - np.searchsorted(inner, corpus.offsets)
         lost = np.searchsorted(inner, [each.start for each in self.multiwords]).tolist()
+        ids = np.delete(ids, inner)
+        is_used = np.zeros(len(vocabulary), np.bool_)
+        is_used[ids] = True
+        renumbered = np.cumsum(is_used, dtype=np.int32) - 1
         return Segmented(
-            Corpus(np.delete(ids, inner), offsets, vocabulary).compacted(),
+            Corpus(renumbered.take(ids), offsets, list(compress(vocabulary, is_used.tolist()))),
             np.delete(space_after, inner),
             [m._replace(start=m.start - n) for m, n in zip(self.multiwords, lost, strict=True)],
         )

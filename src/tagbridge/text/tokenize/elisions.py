@@ -46,14 +46,17 @@ def elisions(uses: Mapping[str, float]) -> tuple[frozenset[str], frozenset[str]]
     likely = [c for c in before if not _ends_in_vowel(c[:-1])]
     prefixes = {c for c in likely if is_productive(before[c]) or leans_on_words(c, FEW_HOSTS)}
     prefixes |= {c for c in before if leans_on_words(c, MANY_HOSTS)}
-    if 2 * sum(sum(before[clitic].values()) for clitic in prefixes) > elided:
+    explained = sum(sum(before[clitic].values()) for clitic in prefixes)
+    if 2 * explained > elided:
         prefixes |= {c for c in likely if len(c) <= SHORT_CLITIC and leans_on_words(c, 1)}
-    suffixes = set()
+    suffixes: dict[str, float] = {}
     for clitic, hosts in after.items():
         own = {host: n for host, n in hosts.items() if f"{host}'" not in prefixes}
         if is_productive(own) and 4 * sum(own.values()) > sum(hosts.values()):
-            suffixes.add(clitic)
-    return frozenset(prefixes), frozenset(suffixes)
+            suffixes[clitic] = sum(own.values())
+    # Among many glottal stops, a few come after what is a word by chance.
+    is_chance = 3 * (explained + sum(suffixes.values())) < elided
+    return frozenset(prefixes), frozenset(() if is_chance else suffixes)
 
 
 def hyphenated_elisions(uses: Mapping[str, float]) -> frozenset[str]:

@@ -12,7 +12,7 @@ from tagbridge.errors import UsageError
 from tagbridge.text.normalize import fold, has_letter
 from tagbridge.text.runs import Runs
 from tagbridge.text.tokenize.plain import Letters, written
-from tagbridge.text.tokenize.stops import UNICODE_STOPS, is_lower
+from tagbridge.text.tokenize.stops import LONGEST_ABBREVIATION, UNICODE_STOPS, is_lower
 from tagbridge.text.tokenize.tokenizer import LONGEST_WORD, Tokenizer
 
 # A longer quotation is a speech, with sentences of its own.
@@ -126,6 +126,8 @@ def _ends_sentence(
     stop, after, stops = end["stop"], end.end(), tokenizer.stops
     if text[after] != " " and not _OTHER_SCRIPT_STOP.match(stop):
         return False
+    if end[0] in ".?!" and text[after + 1].isupper() and _ends_long_word(text, end.start()):
+        return True
     following = _NEXT_START.match(text, after)[1]  # type: ignore[index]
     if not following or following in ",;:" or (stops.capitals and is_lower(following)):
         return False
@@ -147,6 +149,10 @@ def _ends_sentence(
         or _DOTTED.fullmatch(word)
         or tokenizer.is_word(fold(f"{word}."))
     )
+
+
+def _ends_long_word(text: str, end: int) -> bool:
+    return end > LONGEST_ABBREVIATION and text[end - LONGEST_ABBREVIATION - 1 : end].isalpha()
 
 
 def _is_attribution(text: str, end: regex.Match[str], ends: regex.Pattern[str]) -> bool:

@@ -65,7 +65,8 @@ class Stops:
         if not self.attached or "." not in corpus.vocabulary:
             return text
         stops = np.flatnonzero(corpus.ids[1:-1] == corpus.vocabulary.index(".")) + 1
-        stops = stops[~text.space_after[stops - 1] & ~np.isin(stops + 1, corpus.offsets)]
+        is_last = corpus.offsets[corpus.offsets.searchsorted(stops + 1)] == stops + 1
+        stops = stops[~text.space_after[stops - 1] & ~is_last]
         if text.multiwords:
             stops = stops[~text.in_multiword[stops - 1]]
         before, after = (corpus.ids[stops + step].tolist() for step in (-1, 1))

@@ -58,8 +58,7 @@ def taught_by_text(rules: Tokenizer, text: Segmented, fewest: int = 1) -> Tokeni
         form: split
         for form, split in usual.items()
         if (len(split.words) > 1 or not form.isalpha() or _may_be_split(rules, form))
-        and not has_unspaced(form)
-        and " " not in form
+        and not _has_pieces(form)
         and _is_regular(form, totals, 1 if form.isalpha() or split.is_multiword else fewest)
         and _by_rule(rules, form) != split
     }
@@ -89,13 +88,16 @@ def taught_splits(rules: Tokenizer, splits: Iterable[tuple[str, Sequence[str]]])
     exceptions, joined, parted = {}, [], []
     for form, pieces in zip(wanted, rules.pieces(wanted).corpus.sentences(), strict=True):
         words = wanted[form]
-        has_pieces = " " in form or TSHEGS[0] in form or (rules.unspaced and has_unspaced(form))
-        if has_pieces and len(pieces) > 1:
+        if _has_pieces(form) and len(pieces) > 1:
             (joined if len(words) == 1 else parted).append(pieces)
         elif tuple(pieces) != words:
             exceptions[form] = Split(words)
     phrases = (rules.phrases | Phrases.of(joined)) - Phrases.of(parted)
     return replace(_with_exceptions(rules, exceptions), phrases=phrases)
+
+
+def _has_pieces(form: str) -> bool:
+    return " " in form or TSHEGS[0] in form or has_unspaced(form)
 
 
 def _may_be_split(rules: Tokenizer, word: str) -> bool:

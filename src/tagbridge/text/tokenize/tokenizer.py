@@ -36,6 +36,8 @@ from tagbridge.text.tokenize.unspaced import cut_syllables, cut_unspaced, has_un
 LONGEST_WORD = 64
 # A longer run between the marks of an unspaced script is a phrase whose words were not marked.
 LONGEST_MARKED_WORD = 20
+# If its runs are longer than this on average, a line has marks only here and there.
+MEAN_MARKED_WORD = 9
 # A proclitic is not split off an unknown word that is no longer than this.
 SHORTEST_HOST = 3
 # An exception has at most so many plain tokens.
@@ -149,8 +151,7 @@ class Tokenizer:
         if ETHIOPIC_SPACE in self.separators:
             lines = with_plain_spaces(lines)
         if self.unspaced:
-            mark = ZERO_WIDTH_SPACE
-            lines = [f"{s} ".replace(" ", f"{mark} ") if mark in s else s for s in lines]
+            lines = [_marked(line) if ZERO_WIDTH_SPACE in line else line for line in lines]
         if "'" in self.letters.start + self.letters.end:
             lines = [with_quotes_apart(line, self.letters, self.is_word) for line in lines]
         return lines
@@ -194,7 +195,7 @@ class Tokenizer:
         if not self.unspaced and ZERO_WIDTH_SPACE not in chunk:
             return self._split_piece(chunk)
         marked = chunk.split(ZERO_WIDTH_SPACE) if self.version > 1 else [chunk]
-        longest = LONGEST_MARKED_WORD if len(marked) > 1 else 0
+        longest = LONGEST_MARKED_WORD if marked[1:] and not marked[-1] else 0
         pieces = (self._cut_unspaced(part) if len(part) > longest else [part] for part in marked)
         return [token for cut in pieces for piece in cut for token in self._split_piece(piece)]
 
@@ -262,12 +263,12 @@ class Tokenizer:
 
     def _cut(self, form: str) -> list[str]:
         """Split off one clitic, or else split at hyphens."""
-        places = joints(form)
+        places = [] if form.isascii() and form.isalpha() else joints(form)
         if not places or fold(form) in self.prefixes or fold(form) in self.suffixes:
             return [form]
         if places[0] + 1 < len(form) and fold(form[: places[0] + 1]) in self.prefixes:
             return [form[: places[0] + 1], form[places[0] + 1 :]]
-        for cut in (cut for place in places for cut in (place - 1, place)):
+        for cut in (cut for place in places if self.suffixes for cut in (place - 1, place)):
             if cut > 0 and fold(form[cut:]) in self.suffixes:
                 return [form[:cut], form[cut:]]
         if self.split_hyphens and form[0].isalnum() and not any(mark in form for mark in "/@."):
@@ -285,6 +286,13 @@ class Tokenizer:
 
 def with_plain_spaces(lines: Iterable[str]) -> list[str]:
     return [_ETHIOPIC_SPACE.sub(" ", line) if ETHIOPIC_SPACE in line else line for line in lines]
+
+
+def _marked(line: str) -> str:
+    """Each chunk ends in a zero-width space if all words of the line are marked, else none does."""
+    runs = line.replace(ZERO_WIDTH_SPACE, " ").split()
+    mark = ZERO_WIDTH_SPACE * (sum(map(len, runs)) <= MEAN_MARKED_WORD * len(runs))
+    return " ".join(chunk.rstrip(ZERO_WIDTH_SPACE) + mark for chunk in line.split())
 
 
 def _cut_like(form: str, parts: tuple[str, ...]) -> list[str]:
