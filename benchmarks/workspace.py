@@ -36,7 +36,9 @@ def inputs_of(folder: Path, times: int) -> list[Path]:
     return paths
 
 
-def costs(folder: Path, inputs: list[Path], threads: int) -> dict[str, float]:
+def costs(
+    folder: Path, inputs: list[Path], threads: int, answers: int = ANSWERS
+) -> dict[str, float]:
     found = {}
 
     def timed(name: str, job: Callable[[], object]):
@@ -49,12 +51,12 @@ def costs(folder: Path, inputs: list[Path], threads: int) -> dict[str, float]:
     timed("start", lambda: tagbridge.start(folder, *inputs, threads=threads))
     work = tagbridge.open_workspace(folder, threads=threads)
     desk = timed("open the workbench", lambda: Desk(work))
-    *earlier, last = work.questions(ANSWERS)
+    *earlier, last = work.questions(answers)
     for question in earlier:
         work.answer(question, question.predicted or question.proposal[:1])
     work.fit()
     work.answer(last, "NOUN")
-    timed(f"refit, at {ANSWERS} answers", work.fit)
+    timed(f"refit, at {answers} answers", work.fit)
     timed("tag the corpus anew", work.tagging)
     timed("choose 40 questions", lambda: work.questions(40))
     timed("save the model", work.model)
@@ -78,7 +80,7 @@ def main() -> None:
     names = given.jobs or list(SIZES)
     with tempfile.TemporaryDirectory() as scratch, use_threads(given.threads):
         folder = Path(scratch)
-        costs(folder / "warm-up", [TREEBANK, SOURCE, TARGET], given.threads)
+        costs(folder / "warm-up", [TREEBANK, SOURCE, TARGET], given.threads, 20)
         columns = [costs(folder / n, inputs_of(folder, SIZES[n]), given.threads) for n in names]
     print_header("CPU seconds", "Job", *names)
     for job in columns[0]:
