@@ -188,7 +188,8 @@ def _head(file: TextFile, eager: bool) -> bytes:
             is_markup = lines and lines[0].startswith(("\\", "<?", "<!"))
             if not is_markup and any(line.strip() and line[0] != "#" for line in lines):
                 break
-    return head[: 17 * OPENING_BYTES]
+    blanks = len(head) - len(head.lstrip())
+    return head[: blanks + 4 * OPENING_BYTES]  # a character may take four bytes
 
 
 def _zipped(file: TextFile) -> Format:
@@ -254,7 +255,7 @@ def _is_ebible(file: TextFile) -> bool:
     ends, size, is_wide = 0, 0, False
     for block in file.blocks(again=True):
         ends, size = ends + block.count(b"\n"), size + len(block)
-        is_wide = is_wide or 0 in block
+        is_wide = is_wide or 0 in block[:OPENING_BYTES]
         if (ends > EBIBLE_LINES and not is_wide) or size > LONGEST_EBIBLE:
             return False
     fits = {ends, ends + 1} & {EBIBLE_LINES, EBIBLE_LINES_OF_66_BOOKS}
