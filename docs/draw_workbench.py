@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 import threading
+from itertools import takewhile
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -21,12 +22,15 @@ def draw_workbench() -> None:
         work.who = "Ana"
         # The sample's own tags stand in for a speaker's earlier answers.
         rows = [line.split() for line in GOLD.read_text("utf-8").splitlines() if line]
-        for word, tag in {word.lower(): tag for word, tag in rows if word.lower() != WORD}.items():
-            work.answer(word, tag)
+        for word, tag in {word.lower(): tag for word, tag in rows if word.isalpha()}.items():
+            if word != WORD:
+                work.answer(word, tag)
+        for question in takewhile(lambda each: each.word != WORD, work.questions(50)):
+            work.answer(question, [])
         bench = Workbench(work)
         threading.Thread(target=bench.run, daemon=True).start()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1240, "height": 680})
+        page = browser.new_page(viewport={"width": 1240, "height": 615})
         page.goto(bench.address)
         page.wait_for_selector("h1")
         page.screenshot(path=PICTURE)

@@ -142,8 +142,10 @@ def test_an_answer_whose_sentence_is_gone_is_kept_and_marks_no_other(work):
 def test_a_copy_that_was_edited_is_never_replaced(work, tmp_path):
     (work.folder / "inputs/stories/gato.txt").write_text("Una copia.\n", "utf-8")
     (tmp_path / "stories/gato.txt").write_text("Un original.\n", "utf-8")
-    with pytest.warns(InputWarning, match="both changed"):
-        assert len(work.search("copia")) == 1
+    (tmp_path / "stories/pan.txt").unlink()
+    with pytest.warns(InputWarning) as warned:
+        assert [hit.word for hit in work.search("*", own=True)] == ["Una", "copia", "."]
+    assert "both changed" in str(warned[0].message)
 
 
 def test_texts_and_sources_can_be_added(work, cli, write):

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import tagbridge
 from tagbridge.api.demo import SOURCE, TARGET, TREEBANK
-from tagbridge.workspace.copies import ORIGINALS
 from tagbridge.workspace.fitting import CACHE
 from tagbridge.workspace.manifest import FORMAT_VERSION
+from tagbridge.workspace.originals import ORIGINALS
 from tests.pinned_workspace import FOLDER, outputs
 from tests.workspaces import RIVER, STORIES
 

@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any, Self
 
 from tagbridge.errors import InputError, UsageError
@@ -98,10 +99,11 @@ class Manifest:
     def files(self) -> list[str]:
         return [name for option in _FILES for name in self.options.get(option, ())]
 
+    @cached_property
     def digest(self) -> str:
-        """It changes with any option, and with the content of any file."""
+        """Of the options, and of the content of their files when it is first asked for."""
         described = {
-            option: [(k, self.copies.digest(k)) for k in value] if option in _FILES else value
+            option: [(k, self.copies.digests(k)) for k in value] if option in _FILES else value
             for option, value in self.options.items()
         }
         return digest_of(described)

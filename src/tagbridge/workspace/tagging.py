@@ -5,8 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from tagbridge.runtime.arrays import Floats, Ints, chunks
-from tagbridge.taggers.contract import Tagger
+from tagbridge.runtime.arrays import Floats, Ints
+from tagbridge.taggers import chain
+from tagbridge.taggers.crf import CrfTagger
 from tagbridge.text.supervision import Supervision
 from tagbridge.text.tagset import UNTAGGED, TagSet
 from tagbridge.workspace.texts import Texts
@@ -16,7 +17,6 @@ GIVERS = ("model", "dictionary", "person")
 MODEL, DICTIONARY, PERSON = range(3)
 
 DOUBTFUL_BELOW = 0.6
-_WORDS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,14 +28,11 @@ class Tagging:
     givers: Ints
 
     @classmethod
-    def predicted(cls, texts: Texts, tags: TagSet, tagger: Tagger) -> Self:
-        labels, confidences = [], []
-        for first, end in chunks(texts.corpus.offsets, _WORDS_AT_ONCE):
-            part = texts.corpus.part(first, end)
-            labels.append(tagger.predict(part))
-            confidences.append(tagger.probabilities(part)[np.arange(part.word_count), labels[-1]])
-        ours = np.array(list(map(tags.index, tagger.tags)), np.int16)[np.concatenate(labels)]
-        return cls(texts, tags, ours, np.concatenate(confidences), np.zeros(len(ours), np.int8))
+    def predicted(cls, texts: Texts, tags: TagSet, tagger: CrfTagger) -> Self:
+        parts = tagger.decode(texts.corpus, _best_with_confidence)
+        best, confidences = np.concatenate(parts, axis=1)
+        labels = np.array(list(map(tags.index, tagger.tags)), np.int16)[best.astype(np.int16)]
+        return cls(texts, tags, labels, confidences, np.zeros(len(labels), np.int8))
 
     def overruled(self, supervision: Supervision) -> Self:
         """With what people have said, whether or not the model has learned it yet."""
@@ -62,3 +59,10 @@ class Tagging:
 
     def giver(self, position: int) -> str:
         return GIVERS[int(self.givers[position])]
+
+
+def _best_with_confidence(scores: Floats, offsets: Ints, transitions: Floats) -> Floats:
+    """Both from one pass over the features, as two rows."""
+    marginals = chain.marginals(scores, offsets, transitions)
+    best = chain.viterbi(scores, offsets, transitions)
+    return np.array([best, marginals[np.arange(len(best)), best]], np.float32)

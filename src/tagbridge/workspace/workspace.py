@@ -18,9 +18,10 @@ from tagbridge.model import Model, load
 from tagbridge.pipeline.arguments import WORKSPACE_FILE
 from tagbridge.runtime.threads import use_threads
 from tagbridge.version import __version__
-from tagbridge.workspace.copies import ORIGINALS, Copies
+from tagbridge.workspace.copies import Copies
 from tagbridge.workspace.log import AnswerLog, Entry
 from tagbridge.workspace.manifest import Manifest, digest_of
+from tagbridge.workspace.originals import ORIGINALS
 from tagbridge.workspace.splits import splits_of
 
 # Tagging with a workspace's saved model needs none of these, and they are slow to import.
@@ -168,12 +169,13 @@ class Workspace:
     def model(self) -> Model:
         """One that has learned every answer so far. It is also saved in the folder."""
         with self._training, use_threads(self.threads):
-            key = _fit_key(self.manifest(), self.log.standing())
+            manifest, entries = self.manifest(), self.log.standing()
+            key = _fit_key(manifest, entries)
             if _state_of(self._model) != key:
                 with suppress(InputError):
                     self._model = load(self.folder / MODEL)
             if not (self._model and self._model.glossary and _state_of(self._model) == key):
-                self._model = self._saved(self.fit().model())
+                self._model = self._saved(self._fitted(manifest, entries).model())
             return self._model
 
     def rebuild(self) -> Model:
@@ -190,19 +192,13 @@ class Workspace:
         """The inputs as they are now."""
         with self._training:
             manifest = Manifest.read(self._copies)
-            self._copies.follow_originals()
+            self._copies.originals.follow(manifest.files())
             return manifest
 
     def fit(self) -> "Fit":
         """The tagger for the inputs and the answers as they are now."""
-        from tagbridge.workspace.fitting import Fit
-
         with self._training, use_threads(self.threads):
-            manifest, entries = self.manifest(), self.log.standing()
-            key = _fit_key(manifest, entries)
-            if self._fit is None or self._fit.key != key:
-                self._fit = Fit.of(key, self._based(manifest, entries), entries)
-            return self._fit
+            return self._fitted(self.manifest(), self.log.standing())
 
     def tagging(self) -> "Tagging":
         fit = self.fit()
@@ -235,6 +231,14 @@ class Workspace:
         sentences = texts.sentences_of(entry.words) if entry.words else []
         return replace(entry, text=texts.part_of(sentences[-1]).name) if sentences else entry
 
+    def _fitted(self, manifest: Manifest, entries: list[Entry]) -> "Fit":
+        from tagbridge.workspace.fitting import Fit
+
+        key = _fit_key(manifest, entries)
+        if self._fit is None or self._fit.key != key:
+            self._fit = Fit.of(key, self._based(manifest, entries), entries)
+        return self._fit
+
     def _last_base(self) -> "Base":
         """Without waiting for a newer one that is being made."""
         return self._base or self._based(self.manifest(), self.log.standing())
@@ -244,7 +248,7 @@ class Workspace:
 
         splits = splits_of(entries)
         with self._training, use_threads(self.threads):
-            key = digest_of([__version__, manifest.digest(), splits])
+            key = digest_of([__version__, manifest.digest, splits])
             if self._base is None or self._base.key != key:
                 self._base = Base.of(self.folder, key, manifest.inputs(self.threads), splits)
             return self._base
@@ -266,7 +270,7 @@ class Workspace:
 def _fit_key(manifest: Manifest, entries: Sequence[Entry]) -> str:
     """Who answered, when and by which route changes nothing in the model."""
     said = [(e.word, e.tags, e.words, e.index, e.text, e.predicted, e.parts) for e in entries]
-    return digest_of([manifest.digest(), said])
+    return digest_of([manifest.digest, said])
 
 
 def _state_of(model: Model | None) -> str | None:
