@@ -228,7 +228,9 @@ def test_pretokenized_words_part_only_at_spaces_and_tabs():
 
 
 def test_a_stop_inside_a_sentence_stays_with_its_word():
-    assert split(Tokenizer(), "Ж. Ли ok. so 3. mai plan B.") == "Ж.|Ли|ok.|so|3.|mai|plan|B|."
+    assert (
+        split(Tokenizer(), "ca. ten, 3. mai etc., no. End.") == "ca.|ten|,|3.|mai|etc.|,|no|.|End|."
+    )
 
 
 def test_a_long_run_of_flags_is_split_in_pairs():
@@ -237,7 +239,7 @@ def test_a_long_run_of_flags_is_split_in_pairs():
 
 def test_the_first_rules_are_kept():
     first = saved(replace(Tokenizer(), version=1))
-    assert split(first, "ta˥ ཁོ་འགྲོ Ж. Ли a\u200bb") == "ta|˥|ཁོ|་|འགྲོ|Ж|.|Ли|a\u200bb"
+    assert split(first, "ta˥ ཁོ་འགྲོ ca. so a\u200bb") == "ta|˥|ཁོ|་|འགྲོ|ca|.|so|a\u200bb"
 
 
 def test_saved_rules_list_no_words():

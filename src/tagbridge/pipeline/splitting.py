@@ -14,6 +14,7 @@ from tagbridge.runtime.arrays import Flags
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.supervision import Supervision
 from tagbridge.text.tokenize.learning import tokenizer_from_text
+from tagbridge.text.tokenize.listed import listed_phrases
 from tagbridge.text.tokenize.plain import is_mark
 from tagbridge.text.tokenize.sentences import sentences_by_line, split_sentences
 from tagbridge.text.tokenize.teaching import taught_by_text, taught_by_words
@@ -39,7 +40,12 @@ def target_tokenizer(
     translation = [line for each in translated for line in each.source.lines]
     documents = [each.target for each in translated] or texts
     tokenizer = learned_tokenizer(documents, translation, options.letters)
-    if not options.is_pretokenized("target"):
+    if own := [each.words for each in documents if each.words]:
+        tokenizer = taught_by_text(tokenizer, Segmented.join(own), fewest=2)
+    if options.is_pretokenized("target"):
+        lines = (line for each in documents for line in each.lines)
+        tokenizer = listed_phrases(tokenizer, split_at_spaces(lines))
+    else:
         from tagbridge.pipeline.word_finding import guided_by_translation  # loads the aligner
 
         raw = [each for each in translated if each.target.words is None]

@@ -12,7 +12,7 @@ import regex
 from tagbridge.aligners.bitext import Bitext
 from tagbridge.aligners.hmm import HmmAligner
 from tagbridge.aligners.links import Links
-from tagbridge.errors import InputError
+from tagbridge.errors import InputError, warn
 from tagbridge.formats.parallel import ParallelText
 from tagbridge.runtime.arrays import Flags, Floats, Ints, numbered
 from tagbridge.text.corpus import Corpus
@@ -22,6 +22,7 @@ from tagbridge.text.tokenize.plain import TSHEGS
 from tagbridge.text.tokenize.proclitics import proclitic_candidates, with_proclitics
 from tagbridge.text.tokenize.stops import FEWEST_LINES, stand_ins
 from tagbridge.text.tokenize.tokenizer import Tokenizer
+from tagbridge.text.tokenize.unspaced import crumb_share
 from tagbridge.text.word_types import LETTERS, kinds
 
 Pairs = Sequence[tuple[str, str]]
@@ -33,7 +34,10 @@ PAIRS_ALIGNED, PAIRS_FOR_SYLLABLES, PAIRS_SAMPLED = 500, 4000, 300
 # many times as many; or if they are longer still.
 LONG_TOKEN, FAR_MORE_WORDS, PHRASE_LENGTH = 12, 3.5, 30
 
-LONGEST_CLITIC = 6
+# Shares of single letters among the words that a dictionary finds: for a warning, and for a stop.
+FEW_CRUMBS, MOST_CRUMBS = 0.04, 0.12
+
+LONGEST_CLITIC, SEVERAL = 6, 4
 # A clitic has so many hosts, and either half of them also stand alone or it is very common.
 FEWEST_HOSTS, MANY_HOSTS, VERY_COMMON = 3, 8, 0.01
 # Of its three commonest translations, those that are this common take this part of its uses.
@@ -90,7 +94,7 @@ def _pairs(parallel: ParallelText) -> Pairs:
 
 
 def _check_spaced(tokenizer: Tokenizer, pairs: Pairs, name: str) -> None:
-    """Stop where whole phrases would be taken for words."""
+    """Stop where whole phrases, or the crumbs of syllables, would be taken for words."""
     tokens = tokenizer.pieces(target for _, target in pairs).corpus.words()
     words = [token for token in tokens if len(token) > 1 and token[0].isalpha()]
     plain = [word for word in words if not any(mark in word for mark in f"/.{HYPHENS}")]
@@ -104,6 +108,15 @@ def _check_spaced(tokenizer: Tokenizer, pairs: Pairs, name: str) -> None:
             "--pretokenized target",
             name,
         )
+    crumbs = crumb_share(tokens) if tokenizer.unspaced else 0
+    cause = (
+        f"the dictionary for its script leaves {crumbs:.0%} of its words as single letters, so it "
+        "may be for another language; put U+200B between the words, or use --pretokenized target"
+    )
+    if crumbs > MOST_CRUMBS:
+        raise InputError(cause, name)
+    if crumbs > FEW_CRUMBS:
+        warn(f"{name}: {cause}")
 
 
 def _with_translated_stops(tokenizer: Tokenizer, pairs: Pairs) -> Tokenizer:
@@ -141,9 +154,11 @@ def _with_hyphenated_clitics(tokenizer: Tokenizer, pairs: Pairs, uses: Counter[s
     sample = [*dict.fromkeys([*_spread(hyphenated, PAIRS_ALIGNED), *_spread(pairs, PAIRS_ALIGNED)])]
     sources, targets = zip(*sample, strict=True)
     links = _aligned(sources, _with_clitics(tokenizer, candidates).pieces(targets).corpus)
-    found = {
-        clitic for clitic in candidates if _linked_to_function_words(links, clitic) >= LEAST_LINKED
-    }
+    linked = {clitic: _linked_to_function_words(links, clitic) for clitic in candidates}
+    found = {clitic for clitic in candidates if linked[clitic] >= LEAST_LINKED}
+    # Where a language has several on one side, weaker evidence will do for more.
+    sides = Counter(clitic[0] == "-" for clitic in found)
+    found |= {c for c in likely if sides[c[0] == "-"] >= SEVERAL and linked[c] >= LEAST_LINKED / 2}
     return _with_clitics(tokenizer, found) if found & likely else tokenizer
 
 
@@ -167,6 +182,10 @@ def _hyphenated_candidates(uses: Counter[str]) -> tuple[set[str], set[str]]:
                     hosts[fold(clitic)][host] += count
     words, candidates, likely = uses.total(), set(), set()
     for clitic, its in hosts.items():
+        # Of a stem and its clitic, each looks like the other's host. The clitic has more.
+        rivals = (hosts.get(f"{host}-" if clitic[0] == "-" else f"-{host}", ()) for host in its)
+        if 2 * sum(len(theirs) > len(its) for theirs in rivals) > len(its):
+            continue
         free = sum(host in uses for host in its)
         is_common = its.total() >= VERY_COMMON * words
         count = len(its) if is_common else free if 2 * free >= len(its) else 0

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from tagbridge.text.normalize import romanize
 
@@ -20,8 +21,16 @@ Hosts = dict[str, dict[str, float]]
 """For each clitic, its hosts and their uses with it."""
 
 
-def elisions(uses: Mapping[str, float]) -> tuple[frozenset[str], frozenset[str]]:
-    """Prefixes and suffixes. A word that could be cut on either side counts for one only."""
+class Elisions(NamedTuple):
+    """Those that are `fused` make contractions, which stay one token of two words."""
+
+    prefixes: frozenset[str] = frozenset()
+    suffixes: frozenset[str] = frozenset()
+    fused: frozenset[str] = frozenset()
+
+
+def elisions(uses: Mapping[str, float]) -> Elisions:
+    """A word that could be cut on either side counts for one only."""
     before: Hosts = defaultdict(dict)
     after: Hosts = defaultdict(dict)
     elided = 0.0
@@ -56,7 +65,11 @@ def elisions(uses: Mapping[str, float]) -> tuple[frozenset[str], frozenset[str]]
             suffixes[clitic] = sum(own.values())
     # Among many glottal stops, a few come after what is a word by chance.
     is_chance = 3 * (explained + sum(suffixes.values())) < elided
-    return frozenset(prefixes), frozenset(() if is_chance else suffixes)
+    enclitics = frozenset(() if is_chance else suffixes)
+    # Contractions are a closed set, or else they shorten words on either side.
+    is_open = any(is_productive(before[clitic]) for clitic in prefixes)
+    fused = {*(() if is_open else prefixes), *(enclitics if prefixes else ())}
+    return Elisions(frozenset(prefixes), enclitics, frozenset(fused))
 
 
 def hyphenated_elisions(uses: Mapping[str, float]) -> frozenset[str]:
@@ -64,7 +77,7 @@ def hyphenated_elisions(uses: Mapping[str, float]) -> frozenset[str]:
     before: Hosts = defaultdict(dict)
     for token in [token for token in uses if "-" in token[1 : SHORT_CLITIC + 1]]:
         head, _, tail = token.partition("-")
-        if head.isalpha() and tail:
+        if head.isalpha() and tail and (len(head) <= 2 or not _ends_in_vowel(head)):
             before[head][tail] = uses[token]
     common, found = COMMONEST * sum(uses.values()), set()
     for head, hosts in before.items():

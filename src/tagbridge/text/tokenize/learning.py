@@ -10,7 +10,7 @@ from tagbridge.runtime.arrays import Ints
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.resemblance import common_endings, folded_uses
 from tagbridge.text.segmented import Segmented
-from tagbridge.text.tokenize.elisions import elisions, hyphenated_elisions
+from tagbridge.text.tokenize.elisions import Elisions, elisions, hyphenated_elisions
 from tagbridge.text.tokenize.hashed import Exceptions, Split
 from tagbridge.text.tokenize.marks import (
     END,
@@ -77,17 +77,17 @@ def tokenizer_from_text(
     )
     text = plain.with_letters(found)
     uses = dict(zip(text.tokens.vocabulary, text.uses.astype(np.int64).tolist(), strict=True))
-    prefixes, suffixes = elisions(uses)
-    if "'" in found.marks and (letters is not None or not _is_elided(prefixes, uses)):
-        prefixes = suffixes = frozenset()
+    elided = elisions(uses)
+    if "'" in found.marks and (letters is not None or not _is_elided(elided.prefixes, uses)):
+        elided = Elisions()
     marks = found.marks + ("-'" if letters is None else "-")
     exceptions = marked_words(text, plain, marks) | _abbreviations(text)
     by_syllable = lacks_dictionary(chunks.vocabulary)
     unspaced = by_syllable or is_unspaced(chunks.vocabulary)
     return Tokenizer(
-        prefixes=prefixes | hyphenated_elisions(uses),
-        suffixes=suffixes,
-        fused=suffixes,
+        prefixes=elided.prefixes | hyphenated_elisions(uses),
+        suffixes=elided.suffixes,
+        fused=elided.fused,
         exceptions=Exceptions.of(exceptions),
         unspaced=unspaced,
         by_syllable=by_syllable,

@@ -92,7 +92,7 @@ def listed_phrases(rules: Tokenizer, text: Segmented) -> Tokenizer:
     gold = text.tokens.folded
     if not rules.unspaced and not any(map("".join(gold.vocabulary).__contains__, f" {TSHEGS}")):
         return rules
-    if rules.unspaced and not (rules.by_syllable or has_segmenter()):
+    if not gold.word_count or (rules.unspaced and not (rules.by_syllable or has_segmenter())):
         return rules
     pieces = rules.pieces(_running(text)).corpus.folded
     gold_ends, ends = _ends(gold), _ends(pieces)

@@ -79,7 +79,8 @@ class Tokens:
     def counted(self, chunk_uses: Ints, places: Ints | slice = slice(None)) -> Floats:
         """How often each token is used at some places among the tokens."""
         weights = chunk_uses[self.tokens.sentence_of[places]]
-        return np.bincount(self.tokens.ids[places], weights, len(self.tokens.vocabulary))
+        counts = np.bincount(self.tokens.ids[places], weights, len(self.tokens.vocabulary))
+        return counts.astype(np.float64, copy=False)
 
     @cached_property
     def uses(self) -> Floats:
@@ -213,7 +214,8 @@ def marked_words(text: Tokens, plain: Tokens, marks: str) -> dict[str, Split]:
 
     `text` is split with its letters, and `plain` without them.
     """
-    letters, words, found = text.letters, text.tokens.vocabulary, {}
+    letters, words = text.letters, text.tokens.vocabulary
+    found: dict[str, Split] = {}
     for mark in marks:
         for side, always in ((START, letters.start), (END, letters.end)):
             if mark not in always and (mark, side) != ("-", END):
@@ -244,4 +246,5 @@ def _own_mark(text: Tokens, mark: str, side: int) -> Flags:
         marked = text.edge(mark, side, text.uncapitalised).marked
     often = marked >= np.maximum(10, OFTEN * uses)
     chance = marked[~often].sum() / max(uses[~often].sum(), 1)
-    return own | (often & (marked > ABOVE_CHANCE * chance * uses))
+    own |= often & (marked > ABOVE_CHANCE * chance * uses)
+    return own

@@ -84,8 +84,8 @@ def _checked(value: Any, kind: type[T]) -> T:
 
 def _words(value: Any) -> list[str]:
     words = _checked(list(value) if isinstance(value, tuple) else value, list)
-    if not all(_checked(word, str) and "\n" not in word for word in words):
-        raise ValueError("a word is empty or has a line break")
+    if not all(isinstance(word, str) and word and "\n" not in word for word in words):
+        raise ValueError("a word is empty, or no line of text")
     return words
 
 

@@ -77,7 +77,7 @@ def _unsure_lines(lines: list[str], marks: str) -> list[int]:
     firsts, lasts = runs.starts[is_filled], runs.ends[is_filled] - 1
     is_unsure[lasts] = is_space[lasts] | (classes[lasts] == _ODD_SPACE)
     is_unsure[firsts] |= is_space[firsts]
-    return np.unique(runs.ends.searchsorted(np.flatnonzero(is_unsure), "right")).tolist()
+    return sorted(set(runs.ends.searchsorted(np.flatnonzero(is_unsure), "right").tolist()))
 
 
 @cache

@@ -79,9 +79,7 @@ class Stops:
     def _goes_on(self, word: str, following: str) -> bool:
         if len(word) > LONGEST_ABBREVIATION or not word[-1].isalnum():
             return False
-        if following == "," or (self.capitals and is_lower(following[0])):
-            return True
-        return following[0].isalnum() and self.is_initial_or_title(word)
+        return following == "," or (self.capitals and is_lower(following[0]))
 
 
 def is_lower(character: str) -> bool:

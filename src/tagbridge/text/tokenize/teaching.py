@@ -36,6 +36,8 @@ FEWEST_HYPHENATED = 3
 
 def taught_by_text(rules: Tokenizer, text: Segmented, fewest: int = 1) -> Tokenizer:
     """The rules, changed to repeat a text's own splits where it shows them `fewest` times."""
+    if not text.corpus.word_count:
+        return rules
     letters = Letters(
         *(
             "".join(sorted({*a, *b}))
@@ -85,7 +87,9 @@ def taught_splits(rules: Tokenizer, splits: Iterable[tuple[str, Sequence[str]]])
     wanted = {fold(" ".join(form.split())): tuple(map(fold, words)) for form, words in splits}
     if not wanted:
         return rules
-    exceptions, joined, parted = {}, [], []
+    exceptions = {}
+    joined: list[list[str]] = []
+    parted: list[list[str]] = []
     for form, pieces in zip(wanted, rules.pieces(wanted).corpus.sentences(), strict=True):
         words = wanted[form]
         if _has_pieces(form) and len(pieces) > 1:

@@ -21,10 +21,12 @@ _SYLLABLE_START = regex.compile(
     r"|(?<=\p{Myanmar})(?=[\p{L}--\p{Myanmar}])|(?<=\p{Yi})|(?=\p{Yi})",
     regex.VERSION1,
 )
+_SELDOM_ONE_LETTER = regex.compile(r"(?=\p{Lo})(?![ฯຯ])[\p{Thai}\p{Lao}\p{Khmer}]")
 _YI = regex.compile(r"\p{Yi}")
 # A name or a term may be quoted in any text. Only past this share does a text need the segmenter.
 UNSPACED_SHARE = 0.1
 NOT_BURMESE_SHARE = 0.02
+FEWEST_WORDS = 200
 
 
 def has_unspaced(chunk: str) -> bool:
@@ -48,6 +50,12 @@ def lacks_dictionary(chunks: Iterable[str]) -> bool:
 
 def cut_syllables(chunk: str) -> list[str]:
     return list(filter(None, _SYLLABLE_START.split(chunk)))
+
+
+def crumb_share(words: Iterable[str]) -> float:
+    """The part of the words that are one letter, in the scripts where that is seldom a word."""
+    sizes = [len(word) for word in words if _SELDOM_ONE_LETTER.match(word)]
+    return sizes.count(1) / len(sizes) if len(sizes) >= FEWEST_WORDS else 0
 
 
 def has_segmenter() -> bool:
