@@ -21,12 +21,10 @@ from tagbridge.errors import warn
 from tagbridge.methods import default
 from tagbridge.methods.contract import Induced, Task
 from tagbridge.methods.supervised import corrected, supervised, without_supervision
-from tagbridge.projection.estimate import Estimate
 from tagbridge.projection.training import trained
 from tagbridge.projection.votes import Votes
 from tagbridge.runtime.arrays import Floats, Ints, normalized, offsets_of, sum_rows
 from tagbridge.runtime.threads import serial_algebra
-from tagbridge.taggers.adjusting import tempered
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.embeddings import Embeddings
 from tagbridge.text.evidence import Evidence
@@ -87,8 +85,6 @@ def induce(whole_task: Task) -> Distilled:
     longer = {"words": settings.training_words, "fewest_epochs": 3, "dropout": 0.25}
     schedule = replace(task.settings.training, **longer)  # type: ignore[arg-type]
     tagger = trained(task, evidence if plain else evidence.select(read), embeddings, schedule)
-    if votes:
-        tagger = tempered(tagger, Estimate.of(task, votes).inverse_temperature)
     distilled = supervised(whole_task, Distilled(tagger, projected, findings, teacher=teacher))
     if not keep:
         return distilled
