@@ -13,7 +13,7 @@ from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
 from tagbridge.workbench.server import Workbench
 
 PICTURE = Path(__file__).with_name("workbench.png")
-WORD = "en"
+LEFT_TO_ASK = ("en", "una", "un", "y")
 
 
 def draw_workbench() -> None:
@@ -23,9 +23,9 @@ def draw_workbench() -> None:
         # The sample's own tags stand in for a speaker's earlier answers.
         rows = [line.split() for line in GOLD.read_text("utf-8").splitlines() if line]
         for word, tag in {word.lower(): tag for word, tag in rows if word.isalpha()}.items():
-            if word != WORD:
+            if word not in LEFT_TO_ASK:
                 work.answer(word, tag)
-        for question in takewhile(lambda each: each.word != WORD, work.questions(50)):
+        for question in takewhile(lambda each: each.words, work.questions(200)):
             work.answer(question, [])
         bench = Workbench(work)
         threading.Thread(target=bench.run, daemon=True).start()

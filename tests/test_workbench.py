@@ -14,7 +14,8 @@ import requests
 from openpyxl import load_workbook
 from playwright.sync_api import expect, sync_playwright
 
-from tagbridge.api.demo import TARGET
+import tagbridge
+from tagbridge.api.demo import SOURCE, TARGET, TREEBANK
 from tagbridge.workbench.server import Workbench
 from tests.workspaces import STORIES, started
 
@@ -248,3 +249,20 @@ def test_only_its_own_page_with_the_token_gets_in(work):
         taken = session.post(f"{address}api/everywhere", json=answer, headers={"Origin": root})
         assert "frame-ancestors 'none'" in taken.headers["Content-Security-Policy"]
     assert said(work) == [("gato", "X")]
+
+
+def test_translations_come_from_the_source_that_is_chosen(work, page, write):
+    def shifted(text):
+        return re.sub("[a-y]", lambda letter: chr(ord(letter[0]) + 1), text)
+
+    files = ("other.tagged", TREEBANK), ("other.txt", SOURCE)
+    treebank, source = (write(name, shifted(path.read_text("utf-8"))) for name, path in files)
+    work.add(treebank=treebank, source=source)
+    english = SOURCE.read_text("utf-8").splitlines()[0]
+    with served(work) as address:
+        page.goto(f"{address}#text/0")
+        expect(page.locator(".translation").first).to_have_text(english)
+        page.get_by_label("Translations").select_option("other.tagged")
+        expect(page.locator(".translation").first).to_have_text(shifted(english))
+    hit, *_ = tagbridge.open_workspace(work.folder).search("vende")
+    assert hit.translation == shifted(english)

@@ -137,6 +137,8 @@ def test_an_answer_whose_sentence_is_gone_is_kept_and_marks_no_other(work):
     (work.folder / "inputs/stories/gato.txt").write_text("La casa está cerca.\n", "utf-8")
     assert tags_at(work, "cerca")[0][1] == "model"
     assert work.model().tag(RIVER)[4] == ("cerca", "INTJ")
+    tagbridge.export(work, gold=work.folder / "gold.conllu")
+    assert "5\tcerca\t_\tINTJ" in (work.folder / "gold.conllu").read_text("utf-8")
 
 
 def test_a_copy_that_was_edited_is_never_replaced(work, tmp_path):
@@ -159,6 +161,16 @@ def test_texts_and_sources_can_be_added(work, cli, write):
     bad = write("bad.txt", b"caf\xe9\n")
     assert cli("add", work.folder, "--text", bad).error.startswith(f"error: {bad}, line 1")
     assert sorted(work.folder.rglob("*")) == before
+
+
+def test_with_an_encoder_it_needs_no_parallel_text(tmp_path):
+    pytest.importorskip("transformers")
+    from tests.tiny_encoder import tiny_encoder
+
+    work = tagbridge.start(tmp_path / "w", TREEBANK, text=TARGET, encoder=str(tiny_encoder()))
+    work.answer("gato", "INTJ")
+    assert len(work.questions(3)) == 3
+    assert {(*hit.tags, hit.translation) for hit in work.search("gato")} == {("INTJ", "")}
 
 
 def test_a_start_that_fails_leaves_nothing_and_replaces_nothing(work, cli, toy_inputs, tmp_path):

@@ -97,6 +97,7 @@ def test_export_marks_who_gave_each_tag_and_its_answers_serve_induce(work, cli, 
     assert f"# translation = {SOURCE.read_text('utf-8').splitlines()[0]}\n" in text
     assert cli("export", work.folder, "--own").out.count("# text = ") == 4
     assert words.read_text("utf-8") == "word\ttags\nleche\tX\n"
+    assert "# text = El gato pequeño duerme cerca del río.\n" in gold.read_text("utf-8")
     stories = tmp_path / "stories"
     model = tagbridge.induce(TREEBANK, SOURCE, TARGET, stories, dictionary=words, gold=gold)
     assert model.tag(RIVER) == work.model().tag(RIVER)

@@ -1,8 +1,12 @@
 """Write out a workspace's tagged corpus and its answers."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from tagbridge.errors import UsageError
+from tagbridge.formats.conllu import sentence_texts
+from tagbridge.formats.documents import Document
 from tagbridge.formats.endings import tagged_format
 from tagbridge.formats.output import check_output, write_text
 from tagbridge.formats.sheets import Sheet
@@ -10,9 +14,9 @@ from tagbridge.formats.tagged import TaggedText
 from tagbridge.memory import PathLike
 from tagbridge.pipeline.translations import translated_documents
 from tagbridge.text.segmented import Treebank
-from tagbridge.text.tagset import Column
 from tagbridge.workspace.learning import supervision_of
 from tagbridge.workspace.tagging import GIVERS, Tagging
+from tagbridge.workspace.texts import Texts
 from tagbridge.workspace.workspace import Workspace
 
 
@@ -39,7 +43,7 @@ def export(
     if gold:
         tagged_format(gold, "conllu")
     fit = work.fit()
-    answered, column = supervision_of(fit.base.answers(fit.entries)), fit.base.prepared.column
+    answered = supervision_of(fit.base.answers(fit.entries))
     if output:
         _corpus(work.tagging(), own).save(output, "jsonl" if is_json else "conllu")
     if dictionary:
@@ -47,7 +51,9 @@ def export(
         rows = [(word, ", ".join(sorted(tags))) for word, tags in entries if tags]
         Sheet(["word", "tags"], [24, 24], rows).save(dictionary)
     if gold:
-        write_text(gold, (_as_gold(each, column) for each in answered.sentences))
+        write_text(
+            gold, (part for each in answered.sentences for part in _as_gold(each, fit.base.texts))
+        )
 
 
 def _corpus(tagging: Tagging, own: bool) -> TaggedText:
@@ -62,6 +68,17 @@ def _corpus(tagging: Tagging, own: bool) -> TaggedText:
     return TaggedText(text, documents, tagging.tags, labels, prepared.column, sure, marks=marks)
 
 
-def _as_gold(answered: Treebank, column: Column) -> str:
-    """The other words of a sentence that holds an answer have no tag."""
-    return TaggedText(answered.text, [], answered.tags, answered.labels, column).formatted()
+def _as_gold(answered: Treebank, texts: Texts) -> Iterator[str]:
+    """The other words of a sentence have no tag. Of one that is gone, only the words are known."""
+    found = np.array([[*texts.sentences_of(each), -1][0] for each in answered.corpus.sentences()])
+    kept, gone = np.flatnonzero(found >= 0), np.flatnonzero(found < 0)
+    for name, text, sentences in (
+        ("answers", texts.text.select(found[kept]), kept),
+        ("earlier", answered.text.select(gone), gone),
+    ):
+        if len(sentences):
+            labels = answered.labels[answered.corpus.positions(sentences)]
+            documents = [Document(name, sentence_texts(text))]
+            yield TaggedText(
+                text, documents, answered.tags, labels, texts.prepared.column
+            ).formatted()

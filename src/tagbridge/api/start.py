@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from tagbridge.memory import PathLike
 from tagbridge.pipeline.arguments import takes
 from tagbridge.pipeline.inputs import Inputs
+from tagbridge.workspace.manifest import check_learnable
 from tagbridge.workspace.workspace import Workspace
 
 
@@ -28,6 +29,7 @@ class StartInputs(Inputs, _Folder):
 @takes(StartInputs)
 def start(inputs: StartInputs) -> Workspace:
     """Make a folder that keeps the inputs of `induce`, a speaker's answers and the model."""
+    check_learnable(inputs)
     options = {each.name: getattr(inputs, each.name) for each in fields(Inputs)}
     return Workspace.start(inputs.folder, options)
 

@@ -1,10 +1,13 @@
 """What all screens share: the latest tags, the key to them, and the way to store an answer."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from string import ascii_lowercase
 from typing import Any
+
+import numpy as np
 
 from tagbridge.errors import UsageError
 from tagbridge.text.supervision import Supervision
@@ -62,6 +65,16 @@ class Moment:
         return tag_examples(self.supervision, self.texts, EXAMPLES)
 
     @cached_property
+    def keys(self) -> dict[str, str]:
+        """They go by the sources' commonest tags, and so stay the same as answers come."""
+        uses: Counter[str] = Counter()
+        for source in self.fit.base.prepared.sources:
+            uses.update(
+                dict(zip(source.tags, np.bincount(source.best_path).tolist(), strict=False))
+            )
+        return _keys(tuple(sorted(self.fit.base.tags, key=lambda tag: -uses[tag])))
+
+    @cached_property
     def unapplied_splits(self) -> list[Entry]:
         applied = {each.id for each in self.fit.entries if each.parts}
         return [each for each in self.entries if each.parts and each.id not in applied]
@@ -96,13 +109,15 @@ class Desk:
         tags = [
             {"tag": tag, "name": key.name(tag), "description": key.description(tag)}
             | {"key": letter, "examples": now.examples.get(tag, [])}
-            for tag, letter in _keys(key.tags).items()
+            for tag, letter in now.keys.items()
         ]
         return {
             "name": self.work.folder.name,
             "who": now.entries[-1].who if now.entries else self.work.who,
             "direction": "rtl" if now.texts.is_right_to_left else "ltr",
             "tags": tags,
+            "sources": now.texts.source_names,
+            "source": now.texts.shown_source,
             "answers": len(now.entries),
             "measured": progress and asdict(progress),
             "busy": "splitting" if now.unapplied_splits else "learning" if is_behind else "",
@@ -110,6 +125,10 @@ class Desk:
             "corpus": now.fit.base.key,
             "version": f"{now.fit.key} {now.revision}",
         }
+
+    def show_source(self, name: str, who: str) -> Json:
+        self.work.show_source(name)
+        return {}
 
     def rename(self, tag: str, name: str, who: str) -> Json:
         self.work.rename(tag, name)

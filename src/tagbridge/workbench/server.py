@@ -78,7 +78,7 @@ class Workbench:
 def _routes(desk: Desk) -> list[Route]:
     ask, read, find, past = Asking(desk), Reading(desk), Searching(desk), Reviewing(desk)
     calls: list[Callable[..., Any]] = [
-        *(desk.state, desk.rename, ask.question, ask.answer, ask.split),
+        *(desk.state, desk.rename, desk.show_source, ask.question, ask.answer, ask.split),
         *(read.parts, read.page, read.word, read.correct, read.everywhere),
         *(find.search, find.hits, find.retag, find.sheet),
         *(past.progress, past.history, past.undo, past.change),

@@ -38,6 +38,7 @@ CREATE TABLE undoings (
     undone INTEGER NOT NULL  -- 0 brings the answer back; the last row counts
 );
 CREATE TABLE tag_names (tag TEXT PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE sheet_questions (code TEXT PRIMARY KEY, question TEXT NOT NULL);
 """
 _COLUMNS = "word, tags, words, place, text, predicted, parts, sheet_code, id, batch, time, who"
@@ -136,6 +137,14 @@ class AnswerLog:
     def name_tag(self, tag: str, name: str) -> None:
         with self._writing() as database:
             database.execute("REPLACE INTO tag_names VALUES (?, ?)", (tag, name))
+
+    def preferences(self) -> dict[str, str]:
+        with self._connected() as database:
+            return dict(database.execute("SELECT name, value FROM preferences"))
+
+    def prefer(self, name: str, value: str) -> None:
+        with self._writing() as database:
+            database.execute("REPLACE INTO preferences VALUES (?, ?)", (name, value))
 
     def sheet_questions(self) -> dict[str, Entry]:
         """Those that went out on a sheet, by their codes, as entries with no tags yet."""

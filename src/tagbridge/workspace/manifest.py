@@ -155,5 +155,6 @@ def _is_of_its_kind(name: str, value: object) -> bool:
     if name in _FILES or name == "sides":
         return all(isinstance(each, str) for each in several(value))
     kinds: dict[str, Any] = {"pretokenized": bool | str, "settings": dict | list}
-    default = _OPTIONS[name].default
-    return isinstance(value, kinds.get(name, str if default is None else type(default)))
+    option = _OPTIONS[name]
+    usual = option.type if option.default is None else type(option.default)
+    return isinstance(value, kinds.get(name, usual))

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby, pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,21 @@ class Texts:
         self.documents = [*prepared.documents, *prepared.texts]
         self._firsts = offsets_of([len(each.lines) for each in self.documents]).tolist()
         self._multiwords = {each.start: each for each in self.text.multiwords}
+        self._glosses: dict[int, dict[str, list[str]]] = {}
+        self.preferred = ""
+
+    @cached_property
+    def source_names(self) -> list[str]:
+        names = [Path(source.name).name for source in self.prepared.sources]
+        return [
+            f"{name} ({k})" if names.count(name) > 1 else name for k, name in enumerate(names, 1)
+        ]
+
+    @property
+    def shown_source(self) -> int:
+        """The `preferred` one; else English, in which the page is written; else the first."""
+        names = self.source_names
+        return names.index(self.preferred) if self.preferred in names else self._usual_source
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -146,17 +162,20 @@ class Texts:
         return Marked(*pieces)
 
     def translation(self, sentence: int) -> list[Piece]:
-        """From the first source that has one, or else the text's own. It may be empty."""
-        for source, pairs in zip(self.prepared.sources, self._pairs, strict=True):
-            if pairs[sentence] >= 0:
-                return _pieces(source, int(pairs[sentence]))
+        """From the shown source, from another, or else the text's own. It may be empty."""
+        for source in sorted(range(len(self._pairs)), key=self.shown_source.__ne__):
+            if (pair := int(self._pairs[source][sentence])) >= 0:
+                return _pieces(self.prepared.sources[source], pair)
         document, line = self._line(sentence)
         own = document.translations and document.translations[line]
         return [Piece(own)] if own else []
 
     def glosses(self, word: str) -> list[str]:
-        """The words of the first source that it is most often linked to."""
-        return self._glosses.get(fold(word), [])
+        """The words of the shown source that it is most often linked to."""
+        shown, sources = self.shown_source, self.prepared.sources
+        if shown not in self._glosses:
+            self._glosses[shown] = _glosses(sources[shown]) if sources else {}
+        return self._glosses[shown].get(fold(word), [])
 
     def illustrated(self, word: str, uses: Sequence[int], count: int) -> list[int]:
         """Some of a word's `uses`. If none is translated, the last is one that is."""
@@ -181,6 +200,10 @@ class Texts:
     def _line(self, sentence: int) -> tuple[Document, int]:
         number = bisect_right(self._firsts, sentence) - 1
         return self.documents[number], sentence - self._firsts[number]
+
+    @cached_property
+    def _usual_source(self) -> int:
+        return next((k for k, each in enumerate(self.prepared.sources) if _is_english(each)), 0)
 
     @cached_property
     def _types(self) -> dict[str, int]:
@@ -212,22 +235,24 @@ class Texts:
             pairs[ours[::-1]] = source.bitext.target.sentence_of[::-1]  # the first corpus stays
         return found
 
-    @cached_property
-    def _glosses(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for source in reversed(self.prepared.sources[:2]):
-            theirs = source.bitext.source.folded.vocabulary
-            ours = source.bitext.target.folded.vocabulary
-            glosses, words, links = source.links.type_pairs
-            most = np.full(len(ours), 0.5 / LEAST_GLOSS_SHARE)
-            np.maximum.at(most, words, links)
-            kept = np.flatnonzero(links > LEAST_GLOSS_SHARE * most[words])
-            kept = kept[np.lexsort((-links[kept], words[kept]))]
-            pairs = zip(words[kept].tolist(), glosses[kept].tolist(), strict=True)
-            for word, group in groupby(pairs, lambda pair: pair[0]):
-                spelt = (theirs[gloss] for _, gloss in group)
-                found[ours[word]] = list(filter(has_letter, spelt))[:GLOSSES]
-        return found
+
+def _is_english(source: Source) -> bool:
+    text = source.bitext.source.folded
+    return "the" in (text.vocabulary[word] for word in np.argsort(-text.counts)[:4].tolist())
+
+
+def _glosses(source: Source) -> dict[str, list[str]]:
+    theirs, ours = source.bitext.source.folded.vocabulary, source.bitext.target.folded.vocabulary
+    glosses, words, links = source.links.type_pairs
+    most = np.full(len(ours), 0.5 / LEAST_GLOSS_SHARE)
+    np.maximum.at(most, words, links)
+    kept = np.flatnonzero(links > LEAST_GLOSS_SHARE * most[words])
+    kept = kept[np.lexsort((-links[kept], words[kept]))]
+    pairs = zip(words[kept].tolist(), glosses[kept].tolist(), strict=True)
+    return {
+        ours[word]: list(filter(has_letter, (theirs[gloss] for _, gloss in group)))[:GLOSSES]
+        for word, group in groupby(pairs, lambda pair: pair[0])
+    }
 
 
 def _parts(document: Document) -> Iterator[tuple[str, int, int]]:

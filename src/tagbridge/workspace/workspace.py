@@ -15,7 +15,7 @@ from tagbridge.formats.endings import OutputKind
 from tagbridge.formats.output import check_output, make_folder
 from tagbridge.memory import PathLike
 from tagbridge.model import Model, load
-from tagbridge.pipeline.arguments import WORKSPACE_FILE
+from tagbridge.pipeline.arguments import WORKSPACE_FILE, check_choice
 from tagbridge.runtime.threads import use_threads
 from tagbridge.version import __version__
 from tagbridge.workspace.copies import Copies
@@ -152,6 +152,13 @@ class Workspace:
         key.check_name(key.tag(tag), name)
         self.log.name_tag(key.tag(tag), name)
 
+    def show_source(self, name: str) -> None:
+        """Take translations and glosses from the source of this treebank, where it has them."""
+        texts = self._last_base().texts
+        check_choice("source", name, texts.source_names)
+        self.log.prefer("source", name)
+        texts.preferred = name
+
     def progress(self) -> "Measurement | None":
         """The accuracy on the words that were drawn at random, once one has been answered."""
         from tagbridge.workspace.progress import measured
@@ -251,6 +258,7 @@ class Workspace:
             key = digest_of([__version__, manifest.digest, splits])
             if self._base is None or self._base.key != key:
                 self._base = Base.of(self.folder, key, manifest.inputs(self.threads), splits)
+                self._base.texts.preferred = self.log.preferences().get("source", "")
             return self._base
 
     def _saved(self, model: Model) -> Model:

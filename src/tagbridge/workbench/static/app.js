@@ -1,10 +1,10 @@
 // Choose the screen, keep the header current, and hand on the keys.
 
 import * as ask from "./ask.js";
-import { counted, fill, h, keyOf } from "./dom.js";
+import { counted, fill, h, keyOf, select } from "./dom.js";
 import * as progress from "./progress.js";
 import * as search from "./search.js";
-import { Refusal, changes, complain, refresh, state, undoLast } from "./session.js";
+import { Refusal, changes, complain, refresh, state, undoLast, write } from "./session.js";
 import * as text from "./text.js";
 
 const SCREENS = { ask, text, search, progress };
@@ -41,6 +41,12 @@ function drawHeader() {
     measured?.count >= FEWEST_CHECKS_SHOWN && ` · ${measured.low.toFixed(0)}–${measured.high.toFixed(0)}% right`);
 }
 
+function drawSources() {
+  const show = (name) => write("show_source", { name }).then(() => location.reload());
+  fill(document.getElementById("source"), state.sources?.length > 1 &&
+    select("Translations:", state.sources.map((name) => [name, name]), state.sources[state.source], show));
+}
+
 function pressed(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
   if (event.target.matches("input:not([type=checkbox]), select")) {
@@ -69,6 +75,7 @@ addEventListener("hashchange", route);
 changes.addEventListener("outdated", () => screen?.outdated());
 changes.addEventListener("state", ({ detail: before }) => {
   drawHeader();
+  if (before.corpus !== state.corpus) drawSources();
   screen?.changed(before);
 });
 await refresh();
