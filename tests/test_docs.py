@@ -44,7 +44,7 @@ def assert_parses(line):
 def follow_the_tutorial(cli):
     """As a reader does, who writes the stories and fills in the sheet."""
     Path("stories").mkdir()
-    edited = {Path("stories/ruwa.txt"): b"Ta sha ruwa da madara.\n"}
+    edited = {Path("stories/ruwa.txt"): TARGET.read_bytes()}
     edited[Path("story.txt")] = b"Yaro ya tafi kasuwa da safe.\n"
     for path, content in edited.items():
         path.write_bytes(content)
