@@ -71,6 +71,7 @@ def test_the_examples_run(cli, mirror, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     follow_the_tutorial(cli)
     tagbridge.load("hausa").save("hau.tagger")
+    Path("more.tsv").write_text("da\tADP, CCONJ\n", "utf-8")
     for output in ("story.conllu", "gold.tsv"):
         tagbridge.tag("hausa", "story.txt", output)
     names = {}

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager
+from itertools import takewhile
 from urllib.parse import urlsplit
 
 import pytest
@@ -266,3 +267,19 @@ def test_translations_come_from_the_source_that_is_chosen(work, page, write):
         expect(page.locator(".translation").first).to_have_text(shifted(english))
     hit, *_ = tagbridge.open_workspace(work.folder).search("vende")
     assert hit.translation == shifted(english)
+
+
+def test_a_word_takes_several_tags_on_any_keyboard(tmp_path, page):
+    work = started(tmp_path, {"all.txt": TARGET.read_text("utf-8")})
+    for question in takewhile(lambda each: each.words, work.questions(300)):
+        work.answer(question, [])
+    with served(work) as address:
+        page.goto(address)
+        page.wait_for_selector("h1")
+        while not page.get_by_text("Several kinds").count():
+            answered(page, "?")
+        page.keyboard.press("+")
+        page.keyboard.press("p")
+        page.dispatch_event("main", "keydown", {"key": "т", "code": "KeyN"})
+        word = answered(page, "Enter")
+    assert said(work)[-1] == (word, "PRON", "NOUN")

@@ -17,7 +17,6 @@ def start(folder: str, /, *, inputs: Inputs = INPUTS, general: General = GENERAL
         The folder to make. It stands wherever a tagger does.
     """
     work = tagbridge.start(folder, **asdict(inputs), **asdict(general))
-    quality = work.model().record.get("quality")
-    if quality:
-        say(quality["summary"])
+    for message in work.model().record["messages"]:
+        say(message)
     say(f"Made {folder}. Next, sit down with a speaker: tagbridge workbench {shlex.quote(folder)}")

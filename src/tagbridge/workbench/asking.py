@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tagbridge.text.normalize import fold
+from tagbridge.text.normalize import fold, has_letter
 from tagbridge.workbench.desk import Desk, Json, Moment, OutdatedError
 from tagbridge.workbench.trainer import QUESTIONS_AHEAD
 from tagbridge.workspace.log import Entry
@@ -61,18 +61,33 @@ def about_word(texts: Texts, position: int) -> Json:
     """What it means, how common it is, and what it would be if joined to a neighbour."""
     sentence, index = texts.located(position)
     words = texts.words(sentence)
-    joins = [
-        texts.marked(position + step, 2).word if 0 <= index + step < len(words) - 1 else None
-        for step in (-1, 0)
-    ]
     folded = texts.corpus.folded
     return {
         "written": texts.marked(position).word,
         "glosses": texts.glosses(words[index]),
         "count": int(folded.counts[folded.ids[position]]),
-        "joins": joins,
+        "joins": _joins(texts, position),
         "cameSplit": texts.came_split(sentence),
     }
+
+
+def _joins(texts: Texts, position: int) -> list[str]:
+    """With the word before, with the word after, and with all that is written on to it."""
+    sentence, index = texts.located(position)
+    words, span = texts.words(sentence), texts.span(sentence)
+    is_spaced = texts.text.space_after[span.start : span.stop]
+    first = last = index
+    while first > 0 and not is_spaced[first - 1]:
+        first -= 1
+    while last + 1 < len(words) and not is_spaced[last]:
+        last += 1
+    lettered = [k for k in range(first, last + 1) if k == index or has_letter(words[k])]
+    runs = (index - 1, index), (index, index + 1), (lettered[0], lettered[-1])
+    return [
+        texts.marked(span.start + first, last + 1 - first).word
+        for first, last in dict.fromkeys(runs)
+        if 0 <= first < last < len(words)
+    ]
 
 
 def _first_open(questions: list[Question], now: Moment) -> Question | None:

@@ -143,7 +143,10 @@ class Fit:
         summary = progress and _summary(progress)
         own = {"state": self.key, "answers": len(self.entries), "summary": summary}
         findings = findings | {"workspace": own | {"measured": progress and asdict(progress)}}
-        findings["messages"] = [summary] if summary else findings.get("messages", [])
+        # Here the next step is always to answer, and a measurement outdates the estimate.
+        outdated = ("Next:", "Estimated accuracy") if summary else "Next:"
+        messages = [each for each in findings.get("messages", ()) if not each.startswith(outdated)]
+        findings["messages"] = [*messages, summary] if summary else messages
         task = replace(base.task, supervision=self.supervision)
         induced = Induced(self.tagger, None, findings)
         model = base.prepared.model(task, induced, base.inputs, base.files.record())

@@ -3,7 +3,7 @@
 import { button, dialog, fill, h } from "./dom.js";
 import { own, save, state } from "./session.js";
 
-// Resolves to whether something was saved. `joins` is the word with each of its neighbours.
+// Resolves to whether something was saved. `joins` are the longer words that it may be part of.
 export function splitOrJoin({ written, joins, cameSplit }, code, onUndo) {
   return new Promise((resolve) => {
     const letters = [...new Intl.Segmenter().segment(written)].map((each) => each.segment);
@@ -30,9 +30,9 @@ export function splitOrJoin({ written, joins, cameSplit }, code, onUndo) {
         h("h3", {}, "It is several words. Choose where to cut:"),
         h("p.letters.own", { dir: state.direction, lang: "" }, letters.map((letter, k) => [k > 0 && gap(k), h("span", {}, letter)])),
         cut],
-      joins.some(Boolean) && [
+      joins.length > 0 && [
         h("h3", {}, "It is part of a longer word:"),
-        h("p.row", {}, joins.map((form) => form && button(["Join as ", own(form)], () => store(form, [form]))))],
+        h("p.row", {}, joins.map((form) => button(["Join as ", own(form)], () => store(form, [form]))))],
       h("p.hint", {}, "This holds wherever it is written, and in new texts. It shows after a little while."),
       cameSplit && h("p.failed", {}, "⚠ This text came with its words already split. To change them here too, edit its file."));
     box.addEventListener("close", () => resolve(false));
