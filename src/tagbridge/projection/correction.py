@@ -22,10 +22,17 @@ EPOCHS = 10
 
 
 class Corrected(NamedTuple):
-    """The regression's `weights` have a padded row for each of the text's keys."""
+    """The `marginals` have had a `floor` added. The regression's `weights` have a padded row for
+    each of the text's keys."""
 
     marginals: Floats
+    floor: np.float32
     weights: Floats
+
+    def without_floor(self) -> Floats:
+        """A word that was not corrected has its old marginals again."""
+        raised = self.marginals * (1 + self.marginals.shape[1] * self.floor)
+        return normalized(np.maximum(raised - self.floor, 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,19 +47,19 @@ class Correction:
     vectors: Floats
     settings: SupervisionSettings
 
-    def learned(self, uses: TaggedUses, positions: Ints, random: np.random.Generator) -> Corrected:
-        """`positions` says where the uses stand in the text."""
+    def learned(self, uses: TaggedUses, start: int, seed: int) -> Corrected:
+        """The corpus of `uses` begins at the word `start` of the text."""
+        positions, random = start + uses.positions, np.random.default_rng(seed)
         rows, tags = self.text.rows, self.marginals.shape[1]
         floor, values = np.float32(self.settings.floor / tags), self._dense_features()
-        trust = uses.trust
         cases = logistic.Cases(
             np.log(self.marginals[positions] + floor),
             uses.allowed.astype(np.float32),
             uses.weights.astype(np.float32),
             rows[positions],
-            (trust * self._variances(uses.reach)).astype(np.float32),
+            (uses.trust * self._variances(uses.reach)).astype(np.float32),
             values[positions],
-            (trust * uses.reach).astype(np.float32),
+            (uses.trust * uses.reach).astype(np.float32),
         )
         sparse = np.zeros((len(self.text.keys), padded(tags)), np.float32)
         dense = np.zeros((values.shape[1], padded(tags)), np.float32)
@@ -62,9 +69,7 @@ class Correction:
         scores = values @ dense
         chain.add_rows(sparse, rows, scores)
         factors = np.exp(scores[:, :tags].clip(-40, 40)) * self.allowed
-        found = normalized((self.marginals + floor) * factors)
-        # The floor comes off again, so that a word with no correction keeps its marginals.
-        return Corrected(normalized(np.maximum(found * (1 + tags * floor) - floor, 0)), sparse)
+        return Corrected(normalized((self.marginals + floor) * factors), floor, sparse)
 
     def _dense_features(self) -> Floats:
         """Scaled so that their weights all have the variance one."""

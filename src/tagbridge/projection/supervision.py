@@ -7,13 +7,14 @@
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from tagbridge.projection.correction import Correction
+from tagbridge.projection.correction import Corrected, Correction
 from tagbridge.projection.tagged_uses import TaggedUses, WordIndex, reconciled
 from tagbridge.projection.task import Task
-from tagbridge.runtime.arrays import Flags, Floats, Ints, offsets_of
+from tagbridge.runtime.arrays import Flags, Floats, Ints, normalized, offsets_of
 from tagbridge.runtime.threads import serial_algebra
 from tagbridge.taggers.adjusting import constrained, with_tags
 from tagbridge.taggers.crf import CrfTagger, Training
@@ -24,7 +25,16 @@ from tagbridge.text.embeddings import Embeddings
 from tagbridge.text.supervision import Supervision
 from tagbridge.text.tagset import TagSet
 
-BY_HEART = Training(epochs=4, rate=0.5)
+BY_HEART = Training(epochs=4, rate=0.5, dropout=0)
+
+
+class _Lesson(NamedTuple):
+    """The text of `crf` and of `corrected` is the learner's sample, then the corpus of `uses`."""
+
+    crf: Retraining
+    dictionary: Dictionary
+    uses: TaggedUses
+    corrected: Corrected
 
 
 class Learner:
@@ -40,35 +50,51 @@ class Learner:
         if not supervision:
             return self.base
         settings, random = self.task.settings.supervision, np.random.default_rng(self.task.seed)
-        tags = tuple(sorted({*self.base.tags, *supervision.tags}))
+        crf, dictionary, uses, corrected = self._lesson(supervision)
+        crf.weights += corrected.weights
+        marginals, dropout = corrected.without_floor(), 0.0
+        if uses.trust == 1:  # self-training gains more, but shifts even what was not corrected
+            marginals, dropout = normalized(marginals**settings.sharpening), settings.dropout
+        if len(uses.positions):
+            order = random.permutation(len(crf.text.offsets) - 1)
+            training = Training(rate=settings.rate, dropout=dropout)
+            crf.train(order, marginals, np.ones(len(marginals)), training)
+        if supervision.gold:
+            sentences = len(self.sample) + np.arange(len(supervision.gold.corpus))
+            order = np.concatenate([random.permutation(sentences) for _ in range(BY_HEART.epochs)])
+            self._learn_by_heart(crf, uses, order)
+        return constrained(crf.tagger(), dictionary)
+
+    def marginals(self, supervision: Supervision) -> Floats:
+        """For the words of `sample`, over `tags`. They show doubt better than the CRF's do."""
+        return self._lesson(supervision).corrected.marginals[: self.sample.word_count]
+
+    def tags(self, supervision: Supervision) -> TagSet:
+        return tuple(sorted({*self.base.tags, *supervision.tags}))
+
+    def _lesson(self, supervision: Supervision) -> _Lesson:
+        settings, tags = self.task.settings.supervision, self.tags(supervision)
         guided = constrained(with_tags(self.base, tags), supervision.lexicon, -settings.lexicon)
         dictionary = reconciled(supervision)
         uses = TaggedUses.of(dictionary, supervision.gold, tags, self._index, settings)
-        if not len(uses.positions):
-            return constrained(guided, dictionary)
-
         text = self._featured.followed_by(Featured.of(uses.corpus, guided.features))
-        positions = self.sample.word_count + uses.positions
         crf = Retraining(guided, text)
         allowed = np.vstack([_allowed(dictionary, tags, c) for c in (self.sample, uses.corpus)])
         vectors = np.vstack([self._sample_vectors, self._vectors(uses.corpus)])
         correction = Correction(text, guided.features, crf.marginals(), allowed, vectors, settings)
         with serial_algebra():
-            marginals, weights = correction.learned(uses, positions, random)
+            corrected = correction.learned(uses, self.sample.word_count, self.task.seed)
+        return _Lesson(crf, dictionary, uses, corrected)
 
-        crf.weights += weights
-        order = random.permutation(len(text.offsets) - 1)
-        damping = np.full(len(text.keys), Training.damping)
-        crf.train(order, marginals, np.ones(len(marginals)), settings.rate, damping)
-        if supervision.gold:
-            # The tagged sentences themselves are then learned by heart, through rare features.
-            sentences = len(self.sample) + np.arange(len(supervision.gold.corpus))
-            order = np.concatenate([random.permutation(sentences) for _ in range(BY_HEART.epochs)])
-            marginals[positions], tagged = uses.allowed, np.zeros(len(marginals))
-            tagged[positions[uses.in_context]] = 1
-            damping[: len(self._feature_uses)] *= (1.0 + self._feature_uses) ** 2
-            crf.train(order, marginals, tagged, BY_HEART.rate, damping)
-        return constrained(crf.tagger(), dictionary)
+    def _learn_by_heart(self, crf: Retraining, uses: TaggedUses, order: Ints) -> None:
+        """Fit the tagged sentences themselves, through features that few other words have."""
+        words = self.sample.word_count + uses.positions[uses.in_context]
+        marginals = np.zeros((len(crf.text.rows), uses.allowed.shape[1]), np.float32)
+        weights = np.zeros(len(marginals))
+        marginals[words], weights[words] = uses.allowed[uses.in_context], 1
+        inertia = np.ones(len(crf.text.keys))
+        inertia[: len(self._feature_uses)] += self._feature_uses
+        crf.train(order, marginals, weights, BY_HEART, inertia**2)
 
     @cached_property
     def sampled(self) -> Ints:

@@ -150,7 +150,8 @@ def viterbi(scores: Floats, offsets: Ints, transitions: Floats) -> Ints:
                 store(scores, word, column, best)
                 top = maximum(best, top)
             if word % 64 == start % 64:  # keeps the sums of a long sentence small and exact
-                scores[word] -= largest(top)
+                for column in range(0, scores.shape[1], WIDTH):
+                    store(scores, word, column, load(scores, word, column) - largest(top))
         for word in range(end - 1, start - 1, -1):
             chosen, highest = 0, -np.inf
             for tag in range(tags):

@@ -6,6 +6,7 @@ The objective is that of Täckström et al. (2013), with soft weights in place o
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from math import log2
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -41,6 +42,10 @@ class Training:
     word_dropout: float = 0.5
     dropout: float = 0.25
 
+    @property
+    def halvings(self) -> int:
+        return round(-log2(max(self.dropout, 2**-16)))
+
 
 @dataclass(frozen=True, eq=False)
 class CrfTagger:
@@ -72,11 +77,10 @@ class CrfTagger:
             np.full(tags, training.damping, np.float32),
         )
         random = np.random.default_rng(seed)
-        halvings = round(-np.log2(max(training.dropout, 2**-16)))
         for _ in track("Training a tagger", range(training.epochs)):
             order = random.permutation(len(evidence.corpus))
             noise = random.integers(1, 1 << 63, dtype=np.uint64)
-            chain.train_epoch(order, examples, model, training.rate, halvings, noise)
+            chain.train_epoch(order, examples, model, training.rate, training.halvings, noise)
         kept: Flags = np.abs(model.weights).max(axis=1) > SMALLEST_WEIGHT
         kept[0] = True
         weights = model.weights[kept, :tags].astype(np.float16)

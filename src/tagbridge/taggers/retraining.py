@@ -8,10 +8,12 @@ import numpy as np
 from tagbridge.runtime.arrays import Floats, Hashes, Ints
 from tagbridge.taggers import chain
 from tagbridge.taggers.adjusting import with_added
-from tagbridge.taggers.crf import SMALLEST_WEIGHT, CrfTagger
+from tagbridge.taggers.crf import SMALLEST_WEIGHT, CrfTagger, Training
 from tagbridge.taggers.feature_index import Described, KeyTable
 from tagbridge.taggers.features import Features
 from tagbridge.text.corpus import Corpus
+
+_NOISE = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,22 +44,27 @@ class Retraining:
     """A tagger's weights for the features of one text, as they change."""
 
     def __init__(self, tagger: CrfTagger, text: Featured) -> None:
-        self._tagger, self._text = tagger, text
+        self._tagger, self.text = tagger, text
         self._start = tagger.weights_of(text.keys)
         self.weights = self._start.copy()
 
     def marginals(self) -> Floats:
-        scores = np.zeros((len(self._text.rows), self.weights.shape[1]), np.float32)
-        chain.add_rows(self.weights, self._text.rows, scores)
-        found = chain.marginals(scores, self._text.offsets, self._tagger.transitions)
+        scores = np.zeros((len(self.text.rows), self.weights.shape[1]), np.float32)
+        chain.add_rows(self.weights, self.text.rows, scores)
+        found = chain.marginals(scores, self.text.offsets, self._tagger.transitions)
         return found[:, : len(self._tagger.tags)]
 
     def train(
-        self, order: Ints, marginals: Floats, word_weights: Floats, rate: float, damping: Floats
+        self,
+        order: Ints,
+        marginals: Floats,
+        word_weights: Floats,
+        training: Training,
+        inertia: Floats | float = 1,
     ) -> None:
-        """A step for each sentence of `order`. `damping` slows each feature from the start."""
-        offsets, rows = self._text.offsets, self._text.rows
-        # Every feature is looked up for its word, as pairs are, and none is dropped out.
+        """A step for each sentence of `order`. `inertia` multiplies each feature's damping."""
+        offsets, rows = self.text.offsets, self.text.rows
+        # Every feature is looked up for its word, as pairs are.
         examples = chain.Examples(
             offsets,
             np.zeros((len(rows), 1), np.int32),
@@ -71,16 +78,15 @@ class Retraining:
             are_marginals=True,
         )
         transitions = self._tagger.transitions.copy()
+        damping = np.full(len(self.weights), training.damping * inertia, np.float32)
         model = chain.Parameters(
-            self.weights,
-            transitions,
-            damping.astype(np.float32),
-            np.ones(len(transitions), np.float32),
+            self.weights, transitions, damping, np.ones(len(transitions), np.float32)
         )
-        chain.train_epoch(order, examples, model, rate, 0, np.uint64(1))
+        halvings = training.halvings if training.dropout else 0
+        chain.train_epoch(order, examples, model, training.rate, halvings, _NOISE)
 
     def tagger(self) -> CrfTagger:
         change = self.weights - self._start
         moved = np.flatnonzero(np.einsum("ij,ij->i", change, change) > SMALLEST_WEIGHT**2)
         tagger = self._tagger
-        return with_added(tagger, self._text.keys[moved], change[moved, : len(tagger.tags)])
+        return with_added(tagger, self.text.keys[moved], change[moved, : len(tagger.tags)])

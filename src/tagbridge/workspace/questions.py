@@ -7,6 +7,7 @@ question is drawn at random, to measure progress.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count as counting
 from itertools import islice
 
@@ -22,6 +23,7 @@ from tagbridge.text.word_types import PUNCTUATION, kinds
 from tagbridge.workspace.learning import Answer, Learner, supervision_of
 
 MEASURE_EVERY = 10
+DOUBT_POWER = 2
 EXAMPLES, EXAMPLE_LENGTH = 3, 9
 # A tag is proposed if it has this share of the likeliest one's probability.
 PROPOSED_SHARE = 0.25
@@ -62,7 +64,7 @@ def choose_questions(
     count: int,
     given: Supervision = NO_SUPERVISION,
 ) -> list[Question]:
-    """Best first. `tagger` need not have learned the latest answers."""
+    """Best first. `tagger` is what the measuring questions score, and may lag behind the answers."""
     return list(islice(_Round(learner, tagger, answers, given).questions(), count))
 
 
@@ -72,11 +74,12 @@ class _Round:
     def __init__(
         self, learner: Learner, tagger: CrfTagger, answers: Sequence[Answer], given: Supervision
     ) -> None:
-        self.learner, self.tags, self.answer_count = learner, tagger.tags, len(answers)
+        supervision = supervision_of(answers, given)
+        self.learner, self.tagger, self.answer_count = learner, tagger, len(answers)
+        self.tags, self.marginals = learner.tags(supervision), learner.marginals(supervision)
         self.sample, self.text = learner.sample, learner.sample.folded
         self.positions = learner.task.untagged.positions(learner.sampled)
         self.is_own = self.positions >= learner.task.target.word_count
-        self.marginals = tagger.probabilities(self.sample)
         self.by_type = np.argsort(self.text.ids, kind="stable")
         self.type_starts = offsets_of(self.text.counts)
         self.copies: dict[tuple[str, ...], list[int]] = {}
@@ -86,20 +89,29 @@ class _Round:
         self.is_asked = np.zeros(self.sample.word_count, np.bool_)
         for words, index in _asked_uses(answers, given):
             self._mark_asked(words, index)
-        dictionary = supervision_of(answers, given).dictionary
+        dictionary = supervision.dictionary
         self.is_answered = np.array([word in dictionary.entries for word in self.text.vocabulary])
         self.times_asked = self._summed(self.is_asked) + self.is_answered
-        self.doubt = (1 - self.marginals.max(axis=1)) ** 2 + self._unchecked(dictionary) + 1e-9
+        self.is_word = kinds(self.text.vocabulary) != PUNCTUATION
+        self.doubt = self._doubt() + self._unchecked(dictionary)
+
+    def _doubt(self) -> Floats:
+        """The floor under the marginals leaves some in any word, but none in a punctuation mark."""
+        floor = self.learner.task.settings.supervision.floor
+        doubt = 1 - self.marginals.max(axis=1) - floor / (1 + floor) * ~self.is_word[self.text.ids]
+        squared: Floats = np.maximum(doubt, 1e-4) ** DOUBT_POWER
+        return squared
 
     def _unchecked(self, dictionary: Dictionary) -> Floats:
         """An answer binds, and so leaves no doubt; but it may be a slip, or omit a rarer sense."""
-        base, tags = self.learner.base, tuple(sorted({*self.tags, *dictionary.tags}))
+        base, tags = self.learner.base, self.tags
         allowed = dictionary.allowed(tags, self.text.vocabulary)
         marginals = widened(base.probabilities(self.sample), base.tags, tags)
         expected = normalized(sum_rows(self.text.ids, marginals, len(allowed)))
-        slip = SLIP / (SLIP + OTHER_CONVENTION + (expected * allowed).sum(axis=1))
+        support = (expected * allowed).sum(axis=1)
+        slip = SLIP / (SLIP + OTHER_CONVENTION + support) * (support < 0.5)
         checks = self._summed(self.is_asked)
-        doubt = SLIP_DOUBT * slip * 0.1**checks + RARER_SENSE / (1 + checks)
+        doubt = SLIP_DOUBT * slip * 0.1**checks + RARER_SENSE * self.is_word / (1 + checks)
         by_word: Floats = (doubt * allowed.any(axis=1))[self.text.ids]
         return by_word
 
@@ -114,8 +126,7 @@ class _Round:
 
     def _drawn(self) -> Iterator[Question]:
         """In one random order through all rounds. Punctuation is not worth a person's time."""
-        is_word = (kinds(self.text.vocabulary) != PUNCTUATION)[self.text.ids]
-        words = np.flatnonzero(is_word & (self.is_own | ~self.is_own.any()))
+        words = np.flatnonzero(self.is_word[self.text.ids] & (self.is_own | ~self.is_own.any()))
         for word in np.random.default_rng(self.learner.task.seed).permutation(words):
             if not self.is_asked[word]:
                 yield self._in_context(word, measuring=True)
@@ -138,14 +149,19 @@ class _Round:
                 worth[kind] = doubt[uses].sum() / (1 + self.times_asked[kind])
 
     def _in_context(self, word: int, measuring: bool = False) -> Question:
-        sentence = self.sample.sentence_of[word]
-        words = tuple(self.sample.part(sentence, sentence + 1).words())
-        index, position = int(word - self.sample.offsets[sentence]), int(self.positions[word])
+        number = self.sample.sentence_of[word]
+        sentence = self.sample.part(number, number + 1)
+        words = tuple(map(sentence.vocabulary.__getitem__, sentence.ids))
+        index, position = int(word - self.sample.offsets[number]), int(self.positions[word])
         self._mark_asked(words, index)
         self.times_asked[self.text.ids[word]] += 1
-        proposal = self._proposal(self.marginals[word])
-        shown, predicted = ((), proposal[0]) if measuring else (proposal, None)
+        shown = () if measuring else self._proposal(self.marginals[word])
+        predicted = self.tagger.tags[self._predicted[word]] if measuring else None
         return Question(words[index], words, index, position, (position,), shown, predicted)
+
+    @cached_property
+    def _predicted(self) -> Ints:
+        return self.tagger.predict(self.sample)
 
     def _in_general(self, kind: int) -> Question:
         """Its examples are short: from the user's text, with a translation, and of a rival tag."""
