@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagbridge.projection.tagged_uses import TaggedUses
-from tagbridge.runtime.arrays import Flags, Floats, Ints, normalized
+from tagbridge.runtime.arrays import Flags, Floats, normalized
 from tagbridge.runtime.simd import padded
 from tagbridge.settings.supervision import SupervisionSettings
 from tagbridge.taggers import chain, logistic

@@ -64,7 +64,7 @@ def choose_questions(
     count: int,
     given: Supervision = NO_SUPERVISION,
 ) -> list[Question]:
-    """Best first. `tagger` is what the measuring questions score, and may lag behind the answers."""
+    """Best first. The measuring questions score `tagger`, which may lag behind the answers."""
     return list(islice(_Round(learner, tagger, answers, given).questions(), count))
 
 
