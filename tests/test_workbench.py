@@ -8,6 +8,7 @@ import sys
 import threading
 from contextlib import contextmanager
 from itertools import takewhile
+from queue import SimpleQueue
 from urllib.parse import urlsplit
 
 import pytest
@@ -20,6 +21,7 @@ from tagbridge.api.demo import SOURCE, TARGET, TREEBANK
 from tagbridge.workbench.server import Workbench
 from tests.workspaces import STORIES, started
 
+LOCAL = ("127.0.0.1", None)
 MARKUP = "<img/src=x/onerror=document.title=1>"
 HEBREW = str.maketrans("abcdefghijklmnopqrstuvwxyzñ", "אבגדהוזחטיכלמנסעפצקרשתךםןףץ")
 
@@ -39,7 +41,7 @@ def page(browser):
     """It fails the test if a script fails, or if anything is fetched from elsewhere."""
     context, faults = browser.new_context(), []
     context.on("weberror", lambda fault: faults.append(fault.error))
-    context.on("request", lambda r: urlsplit(r.url).hostname == "127.0.0.1" or faults.append(r.url))
+    context.on("request", lambda r: urlsplit(r.url).hostname in LOCAL or faults.append(r.url))
     yield context.new_page()
     context.close()
     assert faults == []
@@ -52,11 +54,16 @@ def work(tmp_path):
 
 @contextmanager
 def served(work):
-    bench = Workbench(work)
+    with running(Workbench(work)) as bench:
+        yield bench.address
+
+
+@contextmanager
+def running(bench):
     thread = threading.Thread(target=bench.run)
     thread.start()
     try:
-        yield bench.address
+        yield bench
     finally:
         bench.stop()
         thread.join()
@@ -283,3 +290,14 @@ def test_a_word_takes_several_tags_on_any_keyboard(tmp_path, page):
         page.dispatch_event("main", "keydown", {"key": "т", "code": "KeyN"})
         word = answered(page, "Enter")
     assert said(work)[-1] == (word, "PRON", "NOUN")
+
+
+def test_the_browser_is_never_given_the_token_as_an_argument(work, page, monkeypatch):
+    opened = SimpleQueue()
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    with running(Workbench(work)) as bench, bench.opened_in_browser():
+        uri = opened.get()
+        assert urlsplit(bench.address).path not in uri
+        page.goto(uri)
+        expect(page.locator("h1")).to_be_visible()
+    assert list(work.folder.glob("*.html")) == []
