@@ -276,5 +276,6 @@ def test_splits_and_joins_hold_everywhere_and_answers_outlive_them(work):
     for entry in work.answers()[2:]:
         work.undo(entry.id)
     assert tags_at(work, "pequeño") == [("X", "person")]
-    with pytest.raises(UsageError, match="together spell"):
-        work.split("gato", ["ga", "tos"])
+    for written, parts in (("gato", ["ga", "tos"]), ("ga\u200d", ["ga", "\u200d"])):
+        with pytest.raises(UsageError, match="together spell"):
+            work.split(written, parts)

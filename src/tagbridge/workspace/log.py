@@ -65,9 +65,8 @@ class Entry:
     @classmethod
     def of_split(cls, written: str, words: Sequence[str]) -> Self:
         parts = () if isinstance(words, str) else tuple(" ".join(each.split()) for each in words)
-        if not (parts and all(parts)) or "".join(written.split()) != "".join(
-            "".join(parts).split()
-        ):
+        are_visible = parts and all(fold(part).strip() for part in parts)
+        if not are_visible or "".join(written.split()) != "".join("".join(parts).split()):
             raise UsageError(f"give a list of words that together spell {written[:60]!r}")
         return cls(" ".join(written.split()), parts=parts)
 
