@@ -70,6 +70,9 @@ def conllu(write, *rows):
         (lambda n, s: "'" * (n % 2) + s, "'bino ‘zeze bano.", "'bino|‘zeze|bano|."),
         (lambda n, s: ["!", "||", "#", ""][n % 4] + s, "!ze ||ze #ze bano!", "!ze|||ze|#ze|bano|!"),
         (lambda n, s: s.replace("a", "a:"), "ba:no bino: ze:ze 10:30", "ba:no|bino|:|ze:ze|10:30"),
+        (lambda n, s: ["-", '"', "="][n % 3] + s, '-ze "ze =ze - a-b', '-ze|"ze|=ze|-|a-b'),
+        (lambda n, s: s.replace("i", 'i"'), '"zi"ze bano"', '"|zi"ze|bano|"'),
+        (lambda n, s: s + "'" * (n == 1), "'bano bino'' bano'", "'|bano|bino'|'|bano|'"),
         (lambda n, s: s + ":" * (n % 2), "bino: bano: zeze: gano", "bino:|bano|:|zeze:|gano"),
     ],
 )
@@ -81,6 +84,7 @@ def test_marks_that_are_letters_stay_in_their_words(spell, line, expected):
     "template",
     [
         "{} {} {}!",
+        '-{} "{}" {}.',
         "'{} {}' {}.",
         "{}: {} {}?",
         "{}—{} {}.",
@@ -160,6 +164,13 @@ def test_syllables_that_share_a_translation_are_one_word():
     assert split(tokenizer, "{}་{}་{}།".format(*TIBETAN)) == "{}|{}|{}|།".format(*TIBETAN)
     tokenizer = learned(*corpus(lambda n, _: SHAN[n], "{}{}{}။"))
     assert split(tokenizer, "{}{}{}။".format(*SHAN[::6])) == "{}|{}|{}|။".format(*SHAN[::6])
+
+
+def test_a_dictionary_that_does_not_fit_the_language_is_refused():
+    pytest.importorskip("icu4py")
+    pairs = corpus(lambda n, _: "ឃឈឋឍ"[n % 4] + "ឌឆង"[n % 3] + "ឹឃ" * (n % 2), "{} {} {}។")
+    with pytest.raises(InputError, match="single letters"):
+        learned(*pairs)
 
 
 def test_text_without_spaces_is_refused():

@@ -80,7 +80,7 @@ def tokenizer_from_text(
     elided = elisions(uses)
     if "'" in found.marks and (letters is not None or not _is_elided(elided.prefixes, uses)):
         elided = Elisions()
-    marks = found.marks + ("-'" if letters is None else "-")
+    marks = found.marks.replace('"', "") + ("-'" if letters is None else "-")
     exceptions = marked_words(text, plain, marks) | _abbreviations(text)
     by_syllable = lacks_dictionary(chunks.vocabulary)
     unspaced = by_syllable or is_unspaced(chunks.vocabulary)

@@ -1,6 +1,6 @@
 """What a tagged text's words show of its spelling, even where it does not record its spaces."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
@@ -43,7 +43,9 @@ def listed_letters(text: Segmented) -> Letters:
             found[place].setdefault(mark[0], []).append(number)
 
     def is_letter(mark: str, place: int, numbers: list[int]) -> bool:
-        if len(numbers) < FEWEST_WORDS or not may_be_letter(mark) or (mark, place) == ("'", 1):
+        if len(numbers) < FEWEST_WORDS or not may_be_letter(mark):
+            return False
+        if (mark, place) == ("'", 1) or mark == "-":  # they join any word, and mark clitics
             return False
         if uses[numbers].sum() <= (uses[words.index(mark)] if mark in words else 0):
             return False
@@ -89,37 +91,56 @@ def _uses(tokens: Corpus, chosen: Flags) -> Ints:
 
 def listed_phrases(rules: Tokenizer, text: Segmented) -> Tokenizer:
     """Join the pieces that the text mostly has as one word, and cut those it has as several."""
-    gold = text.tokens.folded
-    if not rules.unspaced and not any(map("".join(gold.vocabulary).__contains__, f" {TSHEGS}")):
+    if not (rules.unspaced or rules.phrases or TSHEGS[0] in "".join(text.corpus.vocabulary)):
+        text = _with_spaced_words(text)
+    if not text.corpus.word_count or (
+        rules.unspaced and not (rules.by_syllable or has_segmenter())
+    ):
         return rules
-    if not gold.word_count or (rules.unspaced and not (rules.by_syllable or has_segmenter())):
-        return rules
-    pieces = rules.pieces(_running(text)).corpus.folded
+    gold, pieces = text.tokens.folded, rules.pieces(_running(text)).tokens.folded
     gold_ends, ends = _ends(gold), _ends(pieces)
     if gold_ends[-1] != ends[-1]:  # the text has tokens that are nothing but separators
         return rules
     shared = np.intersect1d(gold_ends, ends)
     first_word, first_piece = (np.searchsorted(each, shared) for each in (gold_ends, ends))
-    word_counts, piece_counts = np.diff(first_word), np.diff(first_piece)
-    is_joined = (word_counts == 1) & (piece_counts > 1) & (piece_counts <= LONGEST_PHRASE)
-    hashes, lengths = piece_hashes(pieces), piece_counts[is_joined]
-    joined = Counter(sequence_hashes(hashes, first_piece[:-1][is_joined], lengths).tolist())
-    apart: Counter[int] = Counter()
-    longest = max(int(lengths.max(initial=0)), rules.phrases.longest)
-    edges = np.isin(ends, gold_ends)
-    for length in range(2, longest + 1):
-        starts = np.flatnonzero(edges[:-length] & edges[length:])
-        apart.update(sequence_hashes(hashes, starts, np.full(len(starts), length)).tolist())
-    kept = (h for h in {*joined, *rules.phrases.hashes} if 2 * joined[h] >= apart[h])
+    sizes = np.diff(first_piece)
+    is_joined = (np.diff(first_word) == 1) & (sizes > 1) & (sizes <= LONGEST_PHRASE)
+    joined = first_piece[:-1][is_joined], sizes[is_joined]
+    phrases = _usual_phrases(rules.phrases, pieces, *joined, np.isin(ends, gold_ends))
+    if not rules.unspaced:
+        return replace(rules, phrases=phrases)
     words, forms = gold.words(), pieces.words()
-    cuts: dict[str, Counter[tuple[str, ...]]] = {}
-    for k in np.flatnonzero(piece_counts == 1).tolist() if rules.unspaced else ():
-        ways = cuts.setdefault(forms[first_piece[k]], Counter())
-        ways[tuple(words[first_word[k] : first_word[k + 1]])] += 1
+    cuts: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    for k in np.flatnonzero(sizes == 1).tolist():
+        cuts[forms[first_piece[k]]][tuple(words[first_word[k] : first_word[k + 1]])] += 1
     usual = {form: ways.most_common(1)[0][0] for form, ways in cuts.items() if has_unspaced(form)}
     exceptions = Exceptions.of({form: parts for form, parts in usual.items() if len(parts) > 1})
-    phrases = Phrases(frozenset(kept), longest)
     return replace(rules, phrases=phrases, exceptions=rules.exceptions | exceptions)
+
+
+def _with_spaced_words(text: Segmented) -> Segmented:
+    """The sentences with a word that holds a space, or with the first part of one."""
+    tokens = text.tokens.folded
+    openings = {word.partition(" ")[0] for word in tokens.vocabulary if " " in word}
+    if not openings:
+        return Segmented.spaced(Corpus.from_sentences([]))
+    is_opening = np.array([word.partition(" ")[0] in openings for word in tokens.vocabulary])
+    return text.select(np.unique(tokens.sentence_of[is_opening[tokens.ids]]))
+
+
+def _usual_phrases(
+    known: Phrases, pieces: Corpus, starts: Ints, lengths: Ints, is_edge: Flags
+) -> Phrases:
+    """Of the `known` and those at `starts`, the ones that are not more often several words."""
+    hashes, longest = piece_hashes(pieces), max(int(lengths.max(initial=0)), known.longest)
+    as_one = Counter(sequence_hashes(hashes, starts, lengths).tolist())
+    candidates = np.array([*as_one, *known.hashes], np.uint64)
+    uses: Counter[int] = Counter()
+    for length in range(2, longest + 1):
+        spans = np.flatnonzero(is_edge[:-length] & is_edge[length:])
+        found = sequence_hashes(hashes, spans, np.full(len(spans), length))
+        uses.update(found[np.isin(found, candidates)].tolist())
+    return Phrases(frozenset(h for h in candidates.tolist() if 2 * as_one[h] >= uses[h]), longest)
 
 
 def _running(text: Segmented) -> list[str]:
@@ -137,5 +158,5 @@ def _running(text: Segmented) -> list[str]:
 
 def _ends(text: Corpus) -> Ints:
     """How many characters other than separators come before each word, and in all."""
-    sizes = [sum(not (c.isspace() or c in TSHEGS) for c in word) for word in text.vocabulary]
+    sizes = [len("".join(word.split())) - sum(map(word.count, TSHEGS)) for word in text.vocabulary]
     return offsets_of(np.array(sizes, np.int64)[text.ids])

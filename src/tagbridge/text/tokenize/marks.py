@@ -15,6 +15,7 @@ from tagbridge.text.corpus import Corpus
 from tagbridge.text.normalize import fold, respell_all
 from tagbridge.text.tokenize.hashed import Split
 from tagbridge.text.tokenize.plain import (
+    MODIFIERS,
     NO_LETTERS,
     Letters,
     all_plain_tokens,
@@ -39,7 +40,8 @@ NEARLY_ALWAYS, OFTEN, ABOVE_CHANCE = 0.85, 0.1, 30
 # These are also typed for length, clicks and the glottal stop.
 TYPED_STOPS = ":!?"
 _NEVER_LETTER = regex.compile(
-    r"[[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Pd}\p{Pc}\p{Terminal_Punctuation}\p{Tibetan}…\"\ufffd]--[:!?]]",
+    r"[[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Pd}\p{Pc}\p{Terminal_Punctuation}\p{Tibetan}…\ufffd]--[:!?\-]]|"
+    + MODIFIERS,
     regex.VERSION1,
 )
 
@@ -167,10 +169,10 @@ def _letter_at(text: Tokens, mark: str, translation: Sequence[str]) -> tuple[boo
     uses = text.chunks.counts[text.tokens.sentence_of[places]]
     edges, words = [text.edge(mark, side) for side in (START, END)], text.uses.sum()
     bound = [edge.boundness * (edge.marked.sum() >= LEAST_EDGE_RATE * words) for edge in edges]
+    # One after a stop closes a quotation too.
+    opening, closing = uses[right & ~left].sum(), uses[~right].sum()
+    unpaired = opening > UNPAIRED * closing, uses[left & ~right].sum() > UNPAIRED * opening
     if mark == "'":
-        # One after a stop closes a quotation too.
-        opening, closing = uses[right & ~left].sum(), uses[~right].sum()
-        unpaired = opening > UNPAIRED * closing, uses[left & ~right].sum() > UNPAIRED * opening
         start, end = (
             share >= (BOUND_IF_UNPAIRED if alone else BOUND)
             for share, alone in zip(bound, unpaired, strict=True)
@@ -181,6 +183,11 @@ def _letter_at(text: Tokens, mark: str, translation: Sequence[str]) -> tuple[boo
         end &= not is_elision or (edges[1].marked > 1).sum() >= MANY_WORDS
         return start, start or end, end
     start, end = (share >= BOUND for share in bound)
+    if mark == '"':
+        start, end = start and unpaired[0], end and unpaired[1]
+    if mark == "-" and (start or end):  # a tone mark, unless it is mostly a hyphen
+        inner = text.uses[["-" in word[1:-1] for word in text.tokens.vocabulary]].sum()
+        start, end = start and opening > inner, end and closing > inner
     inside = _uses_inside_words(text, places, left & right, uses)
     if not (start or end or inside):
         return False, False, False
@@ -190,7 +197,7 @@ def _letter_at(text: Tokens, mark: str, translation: Sequence[str]) -> tuple[boo
     if not (middle and is_common) and translated > 0.5:
         return False, False, False
     middle = middle or start or end
-    if mark in TYPED_STOPS or mark in "/&" or unicodedata.category(mark) == "Sc":
+    if mark in TYPED_STOPS or mark in '/&"-' or unicodedata.category(mark) == "Sc":
         return start, middle, end
     return middle, middle, middle
 

@@ -54,7 +54,8 @@ def taught_by_text(rules: Tokenizer, text: Segmented, fewest: int = 1) -> Tokeni
     totals = whole | {form: ways.total() for form, ways in seen.items()}
     usual = {form: ways.most_common(1)[0][0] for form, ways in seen.items()}
     rules = _with_clitics(replace(rules, letters=letters), usual, text)
-    rules = replace(rules, proclitics=rules.proclitics or shown_proclitics(usual, totals))
+    if not (rules.proclitics or rules.unspaced):
+        rules = replace(rules, proclitics=shown_proclitics(usual, totals))
     usual = {form: Split((form,)) for form in whole if _may_be_split(rules, form)} | usual
     exceptions = {
         form: split
@@ -188,16 +189,17 @@ def _written_chunks(text: Segmented) -> tuple[dict[str, int], Counter[Chunk]]:
 
 def _splits_to_explain(chunk: Chunk, pattern: Pattern[str]) -> Iterator[tuple[str, Split]]:
     """Cut a chunk wherever both the treebank and the plain tokeniser do."""
-    plain_ends = set(accumulate(map(len, plain_tokens("".join(f for f, _ in chunk), pattern))))
-    end, first = 0, 0
+    plain = plain_tokens("".join(form for form, _ in chunk), pattern)
+    plain_ends = {end: count for count, end in enumerate(accumulate(map(len, plain), initial=0))}
+    start, end, first = 0, 0, 0
     for last, (form, _) in enumerate(chunk, 1):
         end += len(form)
         if end in plain_ends:
             piece = "".join(form for form, _ in chunk[first:last])
             words = tuple(chain.from_iterable(parts for _, parts in chunk[first:last]))
-            if len(piece) <= LONGEST_WORD and len(plain_tokens(piece, pattern)) <= MOST_PIECES:
+            if len(piece) <= LONGEST_WORD and plain_ends[end] - plain_ends[start] <= MOST_PIECES:
                 yield piece, Split(words, last == first + 1 and len(words) > 1)
-            first = last
+            start, first = end, last
 
 
 def _usual_clitics(jointed: dict[str, Parts], at_start: bool) -> frozenset[str]:

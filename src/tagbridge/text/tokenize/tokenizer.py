@@ -226,6 +226,8 @@ class Tokenizer:
 
     def _rejoin(self, plain: list[str]) -> list[str]:
         """Give back the marks that belong to a word."""
+        if "''" in plain:
+            plain = self._undoubled(plain)
         joined, start, folded = [], 0, list(map(fold, plain))
         while start < len(plain):
             end = min(start + MOST_PIECES, len(plain))
@@ -234,6 +236,14 @@ class Tokenizer:
             joined.append("".join(plain[start:end]))
             start = end
         return joined
+
+    def _undoubled(self, plain: list[str]) -> list[str]:
+        """Two apostrophes are a word's own and a quotation mark, if the word is known with one."""
+        tokens = []
+        for before, token, after in zip(["", *plain], plain, [*plain[1:], ""], strict=False):
+            forms = (fold(f"{before}'"), fold(f"'{after}")) if token == "''" else ()
+            tokens += ["'", "'"] if any(map(self.is_word, forms)) else [token]
+        return tokens
 
     def _split_token(self, form: str) -> list[Token]:
         if len(form) == 1 and form in ",.":
