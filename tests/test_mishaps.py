@@ -53,7 +53,7 @@ def fresh_kernel(tmp_path, monkeypatch):
     def run():
         double = kernel(runpy.run_path(str(tmp_path / "doubling.py"), run_name="os")["double"])
         assert double(21) == 42
-        return bool(double.stats.cache_hits)
+        return bool(double.entry.stats.cache_hits)
 
     return run
 

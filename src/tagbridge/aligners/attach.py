@@ -13,7 +13,7 @@ from tagbridge.aligners.bitext import MAX_SENTENCE_WORDS
 from tagbridge.aligners.links import Links
 from tagbridge.aligners.symmetrize import POSTERIOR_THRESHOLD
 from tagbridge.runtime.arrays import Flags, Floats, Ints, chunks
-from tagbridge.runtime.jit import inner, kernel
+from tagbridge.runtime.jit import in_place
 from tagbridge.runtime.threads import ordered_map
 from tagbridge.text.word_types import LETTERS, kinds
 
@@ -49,14 +49,21 @@ def attached(links: Links, source: Roles, target: Roles) -> Links:
     ours, theirs = links.bitext.source.folded, links.bitext.target.folded
     sides = (ours.offsets, ours.ids, source), (theirs.offsets, theirs.ids, target)
     given = (links.offsets, (links.source, links.target), (links.reverse, links.forward), sides)
-    parts = chunks(links.offsets, LINKS_PER_CHUNK) or [(0, 0)]
-    found = list(ordered_map(lambda part: _attach(part[0], part[1], *given), parts))
-    ends = [np.concatenate([part[0][:, side] for part in found]) for side in (0, 1)]
-    chances = [np.concatenate([part[1][:, side] for part in found]) for side in (1, 0)]
-    return Links(links.bitext, ends[0], ends[1], chances[0], chances[1])
+
+    def decided(part: tuple[int, int]) -> tuple[Ints, Ints, Floats, Floats]:
+        first, end = part
+        room = sum(
+            each[end] - each[first] for each in (links.offsets, ours.offsets, theirs.offsets)
+        )
+        ends, chances = np.empty((room, 2), np.int32), np.empty((room, 2), np.float32)
+        facts = np.empty((2, 3, MAX_SENTENCE_WORDS + 2), np.int64)
+        size = _attach(first, end, *given, facts, ends, chances)
+        return ends[:size, 0], ends[:size, 1], chances[:size, 1], chances[:size, 0]
+
+    return Links.of(links.bitext, ordered_map(decided, chunks(links.offsets, LINKS_PER_CHUNK)))
 
 
-@inner
+@in_place
 def _insert(ends: Ints, chances: Floats, size: int, i: int, j: int) -> int:
     """Make room for a link among the first `size`, which are in order, and say where."""
     place = size
@@ -71,7 +78,7 @@ def _insert(ends: Ints, chances: Floats, size: int, i: int, j: int) -> int:
     return place
 
 
-@kernel
+@in_place
 def _attach(
     first: int,
     end: int,
@@ -79,15 +86,16 @@ def _attach(
     ends: tuple[Ints, Ints],
     chances: tuple[Floats, Floats],
     sides: tuple[tuple[Ints, Ints, Roles], tuple[Ints, Ints, Roles]],
-) -> tuple[Ints, Floats]:
-    """Each tuple has the source first. `chances[side]` sums to one for each word of that side."""
-    source, target = sides[0][0], sides[1][0]
-    words = source[end] - source[first] + target[end] - target[first]
-    room = offsets[end] - offsets[first] + words
-    kept, kept_chances = np.empty((room, 2), np.int32), np.empty((room, 2), np.float32)
+    facts: Ints,
+    kept: Ints,
+    kept_chances: Floats,
+) -> int:
+    """Each tuple has the source first. `chances[side]` sums to one for each word of that side.
+
+    `facts` is room for each word of a pair, counted from one: its first and last partner, and its
+    likeliest link.
+    """
     size = 0
-    # For each word of a pair, counted from one: its first and last partner, and its likeliest link.
-    facts = np.empty((2, 3, MAX_SENTENCE_WORDS + 2), np.int64)
     for s in range(first, end):
         if offsets[s] == offsets[s + 1]:
             continue
@@ -125,7 +133,7 @@ def _attach(
                 if partner < 0:
                     continue
                 i, j = (partner, place) if side else (place, partner)
-                row = _insert(kept, kept_chances, size, i, j)
+                row = _insert(kept, kept_chances, np.int64(size), i, j)
                 size += 1
                 kept_chances[row, 0] = kept_chances[row, 1] = 0
                 for link in range(offsets[s], offsets[s + 1]):
@@ -134,4 +142,4 @@ def _attach(
                             chances[0][link],
                             chances[1][link],
                         )
-    return kept[:size].copy(), kept_chances[:size].copy()
+    return size

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from tagbridge.runtime.arrays import Ints, chunks, offsets_of
-from tagbridge.runtime.jit import kernel
+from tagbridge.runtime.arrays import Ints, chunks, joined, offsets_of
+from tagbridge.runtime.jit import in_place
 from tagbridge.runtime.simd import prefetch
 from tagbridge.runtime.threads import ordered_map, thread_count
 from tagbridge.text.corpus import Corpus
@@ -39,24 +39,21 @@ class Cells:
         first_use = offsets_of(source.counts)
         widths = target.lengths * alignable
         offsets = offsets_of(source.lengths * widths)
-        rows = _rows(source.ids, source.offsets, first_use, offsets, target.offsets, widths)
+        rows = np.empty((source.word_count, 3), np.int64)
+        _rows(source.ids, source.offsets, first_use.copy(), offsets, target.offsets, widths, rows)
         cells_by_type = offsets_of(rows[:, 2])[first_use]
         is_small = np.count_nonzero(target.counts) <= 1 << 16
         pairs = np.empty(offsets[-1], np.uint16 if is_small else np.uint32)
 
         def number(part: tuple[int, int]) -> tuple[Ints, Ints]:
             room = cells_by_type[part[1]] - cells_by_type[part[0]]
-            types, number_of = (
-                np.empty(room + 1, np.int32),
-                np.full(len(target.counts), -1, np.int32),
-            )
-            counts = _number_pairs(*part, first_use, rows, target.ids, pairs, types, number_of)
+            counts, types = np.empty(part[1] - part[0], np.int64), np.empty(room + 1, np.int32)
+            number_of = np.full(len(target.counts), -1, np.int32)
+            _number_pairs(*part, first_use, rows, target.ids, pairs, counts, types, number_of)
             return counts, types[: counts.sum()]
 
-        found = list(ordered_map(number, shares(cells_by_type)))
-        first_pair = offsets_of(np.concatenate([np.zeros(0, np.int64), *(n for n, _ in found)]))
-        pair_target = np.concatenate([np.zeros(0, np.int32), *(types for _, types in found)])
-        return cls(offsets, pairs, first_pair, pair_target)
+        counts, pair_target = joined(ordered_map(number, shares(cells_by_type)), np.int64, np.int32)
+        return cls(offsets, pairs, offsets_of(counts), pair_target)
 
     def chunks(self) -> list[tuple[int, int]]:
         """Runs of sentences, each a task for one thread."""
@@ -100,34 +97,27 @@ def shares(offsets: Ints) -> list[tuple[int, int]]:
     return chunks(offsets, max(int(offsets[-1]) // (4 * thread_count()) + 1, CELLS_PER_CHUNK))
 
 
-@kernel
-def group_by(keys: Ints, starts: Ints) -> Ints:
-    """A stable argsort by counting, given where each key's run starts."""
-    places = starts.copy()
-    order = np.empty(len(keys), np.int32)
-    for index, key in enumerate(keys):
-        order[places[key]] = index
-        places[key] += 1
-    return order
-
-
-@kernel
+@in_place
 def _rows(
-    types: Ints, offsets: Ints, first_use: Ints, cells: Ints, target_offsets: Ints, widths: Ints
-) -> Ints:
-    """For each source word, in order of type: its first cell, first target word and width."""
-    places = first_use.copy()
-    rows = np.empty((len(types), 3), np.int64)
+    types: Ints,
+    offsets: Ints,
+    places: Ints,
+    cells: Ints,
+    target_offsets: Ints,
+    widths: Ints,
+    rows: Ints,
+) -> None:
+    """For each source word: its first cell, first target word and width. Those of each type go in
+    the rows from its place."""
     for s in range(len(widths)):
         for word in range(offsets[s], offsets[s + 1]):
             row = places[types[word]]
             places[types[word]] += 1
             rows[row, 0] = cells[s] + (word - offsets[s]) * widths[s]
             rows[row, 1], rows[row, 2] = target_offsets[s], widths[s]
-    return rows
 
 
-@kernel
+@in_place
 def _number_pairs(
     first_type: int,
     end_type: int,
@@ -135,14 +125,14 @@ def _number_pairs(
     rows: Ints,
     target: Ints,
     pairs: Ints,
+    pair_counts: Ints,
     pair_target: Ints,
     number_of: Ints,
-) -> Ints:
+) -> None:
     """Fill the rows of some source types, numbering each type's pairs from zero, and count them.
 
     Taking one source type at a time lets a plain array stand in for a hash table.
     """
-    pair_counts = np.empty(end_type - first_type, np.int64)
     made = 0
     for source_type in range(first_type, end_type):
         first = made
@@ -164,4 +154,3 @@ def _number_pairs(
                 made += is_new
                 pairs[cell + step] = number - first
         pair_counts[source_type - first_type] = made - first
-    return pair_counts

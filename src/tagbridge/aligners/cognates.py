@@ -6,7 +6,7 @@ import numpy as np
 
 from tagbridge.aligners.bitext import Cells, shares
 from tagbridge.runtime.arrays import Hashes, Ints
-from tagbridge.runtime.jit import kernel
+from tagbridge.runtime.jit import in_place
 from tagbridge.runtime.threads import run_all
 from tagbridge.text.normalize import romanized
 
@@ -15,7 +15,9 @@ IDENTICAL = 255
 
 def signatures(words: Sequence[str]) -> Hashes:
     """Each word's letter pairs, edges included, as a set of 128 bits."""
-    return _signatures(*romanized(words))
+    bits = np.zeros((len(words), 2), np.uint64)
+    _signatures(*romanized(words), bits)
+    return bits
 
 
 def pair_likeness(cells: Cells, source: Hashes, target: Hashes) -> Ints:
@@ -30,9 +32,8 @@ def pair_likeness(cells: Cells, source: Hashes, target: Hashes) -> Ints:
     return likeness
 
 
-@kernel
-def _signatures(letters: Ints, starts: Ints) -> Hashes:
-    bits = np.zeros((len(starts) - 1, 2), np.uint64)
+@in_place
+def _signatures(letters: Ints, starts: Ints, bits: Hashes) -> None:
     for word in range(len(bits)):
         before = 0
         for place in range(starts[word], starts[word + 1] + 1):
@@ -40,10 +41,9 @@ def _signatures(letters: Ints, starts: Ints) -> Hashes:
             bit = ((before * 131 + letter) * 2654435761 >> 15) & 127
             bits[word, bit >> 6] |= np.uint64(1) << np.uint64(bit & 63)
             before = letter
-    return bits
 
 
-@kernel
+@in_place
 def _ones(bits: np.uint64) -> int:
     # The compiler turns this loop into one instruction.
     count = 0
@@ -53,7 +53,7 @@ def _ones(bits: np.uint64) -> int:
     return count
 
 
-@kernel
+@in_place
 def _likeness(
     first: int,
     end: int,

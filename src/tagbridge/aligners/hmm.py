@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import starmap
 from operator import call
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -117,15 +117,13 @@ class HmmAligner:
         return aligner
 
     def align(self, bitext: Bitext) -> Links:
-        columns: list[list[Any]] = [[np.zeros(0, kind)] for kind in "iiff"]
+        parts = (
+            (places[:, 0] + block.first_source, places[:, 1] + block.first_target, *posteriors.T)
+            for block, found in self._expect(bitext, Round(True, False, THRESHOLD, 0.0))
+            for places, posteriors, _ in found
+        )
         with last_pass(bitext):
-            for block, found in self._expect(bitext, Round(True, False, THRESHOLD, 0.0)):
-                source, target = block.first_source, block.first_target
-                rows = [(p[:, 0] + source, p[:, 1] + target, *q.T) for p, q, _ in found]
-                # In one piece, a block's links go back to the system once they are copied.
-                for column, parts in zip(columns, zip(*rows, strict=True), strict=False):
-                    column.append(np.concatenate(parts))
-        return Links(bitext, *(np.concatenate(columns.pop(0)) for _ in range(4)))
+            return Links.of(bitext, parts)
 
     def decided(self, links: Links) -> Links:
         """The `posterior` links, with some of their unlinked neighbours attached."""

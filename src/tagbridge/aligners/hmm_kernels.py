@@ -6,12 +6,12 @@ ends just after the last. A jump of `d` has the probability `near[d + BACK] + fa
 step is a short convolution and time is linear in the number of cells.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tagbridge.runtime.arrays import Floats, Ints
-from tagbridge.runtime.jit import inner, kernel
+from tagbridge.runtime.jit import in_place
 from tagbridge.runtime.simd import WIDTH, load, prefetch, splat, store, total
 
 JUMPS = 2 * WIDTH
@@ -22,12 +22,11 @@ FIRST = WIDTH + 1
 TENSION = 0.8
 
 
-@kernel
 def workspace(longest: int) -> Floats:
     return np.zeros((longest + 2, longest + 4 * WIDTH), np.float32)
 
 
-@kernel
+@in_place
 def forward_backward(
     words: int,
     states: int,
@@ -116,7 +115,7 @@ def forward_backward(
     return float(log_likelihood + np.log(product))
 
 
-@kernel
+@in_place
 def diagonal_posteriors(
     words: int, states: int, emissions: Floats, unlinked: Floats, scratch: Floats
 ) -> None:
@@ -159,7 +158,7 @@ class Round(NamedTuple):
     least_product: float
 
 
-@inner
+@in_place
 def _lay_out(
     words: Ints, first_pair: Ints, cells: Ints, scores: Floats, forward: Floats, reverse: Floats
 ) -> None:
@@ -173,7 +172,6 @@ def _lay_out(
             reverse[i, margin + j] = scores[pair, 1]
 
 
-@kernel
 def expect(
     first: int,
     end: int,
@@ -190,18 +188,39 @@ def expect(
 
     Gives rows of (source word, target word, pair), rows of both posteriors, and expected jumps.
     """
-    longest = 0
-    for s in range(first, end):
-        if cell_offsets[s + 1] > cell_offsets[s]:
-            longest = max(longest, source.offsets[s + 1] - source.offsets[s])
-            longest = max(longest, target.offsets[s + 1] - target.offsets[s])
-    forward, reverse = workspace(longest), workspace(longest)
-    alpha, scratch = workspace(longest), workspace(longest + 1)
-    unlinked, contexts = np.empty(longest, np.float32), np.empty(longest, np.int32)
-    likely = np.empty(longest * longest + 1, np.uint32)
-    room = cell_offsets[end] - cell_offsets[first] + 1
-    places, posteriors = np.empty((room, 3), np.int32), np.empty((room, 2), np.float32)
-    counts = np.zeros_like(jumps)
+    has_cells = np.diff(cell_offsets[first : end + 1]) > 0
+    lengths = (np.diff(side.offsets[first : end + 1])[has_cells] for side in (source, target))
+    longest = max(int(each.max(initial=0)) for each in lengths)
+    work = (
+        *(workspace(longest + extra) for extra in (0, 0, 0, 1)),
+        *(np.empty(longest, kind) for kind in (np.float32, np.int32)),
+        np.empty(longest * longest + 1, np.uint32),
+    )
+    room = cell_offsets[end] - cell_offsets[first]
+    found = np.empty((room, 3), np.int32), np.empty((room, 2), np.float32), np.zeros_like(jumps)
+    index = cell_offsets, cell_pairs, first_pair, scores
+    size = _expect(first, end, *index, source, target, jumps, round, work, *found)
+    return found[0][:size].copy(), found[1][:size].copy(), found[2]
+
+
+@in_place
+def _expect(
+    first: int,
+    end: int,
+    cell_offsets: Ints,
+    cell_pairs: Ints,
+    first_pair: Ints,
+    scores: Floats,
+    source: Side,
+    target: Side,
+    jumps: Floats,
+    round: Round,
+    work: tuple[Any, ...],
+    places: Ints,
+    posteriors: Floats,
+    counts: Floats,
+) -> int:
+    forward, reverse, alpha, scratch, unlinked, contexts, likely = work
     counted = jumps.shape[1] * round.count_jumps
     found = 0
     for s in range(first, end):
@@ -234,11 +253,13 @@ def expect(
                 reverse[i, FIRST + j],
             )
             found += 1
-    return places[:found].copy(), posteriors[:found].copy(), counts
+    return found
 
 
-@inner
-def _choose(n: int, m: int, forward: Floats, reverse: Floats, round: Round, likely: Ints) -> int:
+@in_place
+def _choose(
+    n: int, m: int, forward: Floats, reverse: Floats, round: Round, likely: Ints
+) -> np.int64:
     """List the cells to keep as `i << 16 | j`, without a branch, and say how many they are."""
     least_sum, least_product = np.float32(round.least_sum), np.float32(round.least_product)
     found, margin = np.uint64(0), np.uint64(FIRST)
@@ -247,10 +268,10 @@ def _choose(n: int, m: int, forward: Floats, reverse: Floats, round: Round, like
             one, other = forward[j, margin + i], reverse[i, margin + j]
             likely[found] = i << np.uint64(16) | j
             found += np.uint64((one + other > least_sum) & (one * other >= least_product))
-    return int(np.int64(found))
+    return np.int64(found)
 
 
-@kernel
+@in_place
 def tally(places: Ints, posteriors: Floats, pair_sums: Floats) -> None:
     """Add up what both directions agree on, and its square, by pair."""
     for link in range(len(places)):

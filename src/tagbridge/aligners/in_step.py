@@ -11,7 +11,7 @@ import regex
 
 from tagbridge.aligners.links import Links
 from tagbridge.runtime.arrays import Flags, Floats, Hashes, Ints, numbered, offsets_of
-from tagbridge.runtime.jit import kernel
+from tagbridge.runtime.jit import in_place
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.runs import Runs
 
@@ -31,6 +31,7 @@ FEWEST_WORDS = 4
 HEADWORD, HEADWORD_LETTERS, GLOSSARY = 3, 40, 0.3
 FIRM = 0.05
 
+_MIXER = np.uint64(0x2545F4914F6CDD1D)
 _ALPHANUMERIC = regex.compile(r"([\p{L}\p{N}])")
 
 
@@ -46,9 +47,14 @@ def recurrence(links: Links) -> Floats:
 def _recurrence(links: Links) -> Floats:
     bitext = links.bitext
     source, target = _Stems.of(bitext.source), _Stems.of(bitext.target)
-    given = (links.source, links.target, links.forward, links.reverse, source, target)
-    kinds, firsts = numbered(_stem_pairs(*given))
-    found = _confirmed(links.offsets, kinds, len(firsts), *given)
+    agreement = links.agreement
+    firm = np.flatnonzero(agreement > FIRM)
+    ends = source.types[links.source[firm]], target.types[links.target[firm]]
+    kinds, firsts = numbered(source.hashes[ends[0]] * _MIXER + target.hashes[ends[1]])
+    strengths, found = agreement[firm], np.zeros(len(bitext))
+    totals = np.bincount(kinds, strengths, len(firsts)).astype(np.float64, copy=False)
+    offsets = np.searchsorted(firm, links.offsets)
+    _confirm(offsets, *ends, strengths, kinds, totals, source, target, found)
     possible = sum(
         _sums(side.offsets, stems.types, stems.weights)
         for side, stems in ((bitext.source, source), (bitext.target, target))
@@ -81,66 +87,47 @@ class _Stems(NamedTuple):
         return cls(words.ids, stems.hashes(), uses, weights)
 
 
-@kernel
-def _stem_pairs(
-    ours: Ints, theirs: Ints, forward: Floats, reverse: Floats, source: _Stems, target: _Stems
-) -> Hashes:
-    """A key for the two stems of each firm link."""
-    keys = np.empty(len(ours) + 1, np.uint64)
-    firm = 0
-    for link in range(len(ours)):
-        first, second = source.types[ours[link]], target.types[theirs[link]]
-        keys[firm] = source.hashes[first] * np.uint64(0x2545F4914F6CDD1D) + target.hashes[second]
-        firm += forward[link] * reverse[link] > FIRM
-    return keys[:firm]
-
-
-@kernel
-def _confirmed(
+@in_place
+def _confirm(
     offsets: Ints,
-    kinds: Ints,
-    kind_count: int,
     ours: Ints,
     theirs: Ints,
-    forward: Floats,
-    reverse: Floats,
+    strengths: Floats,
+    kinds: Ints,
+    elsewhere: Floats,
     source: _Stems,
     target: _Stems,
-) -> Floats:
-    firm = np.empty(len(kinds) + 1, np.int32)
-    size = 0
-    for link in range(len(ours)):
-        firm[size] = link
-        size += forward[link] * reverse[link] > FIRM
-    elsewhere, found = np.zeros(kind_count), np.zeros(len(offsets) - 1)
-    for k in range(size):
-        elsewhere[kinds[k]] += forward[firm[k]] * reverse[firm[k]]
-    end = 0
+    found: Floats,
+) -> None:
+    """Each firm link has two types, a strength and a kind, which is its pair of stems.
+
+    `elsewhere` is the strength of each kind, from which each pair's own links are taken in turn.
+    """
     for pair in range(len(found)):
-        start = end
-        while end < size and firm[end] < offsets[pair + 1]:
-            elsewhere[kinds[end]] -= forward[firm[end]] * reverse[firm[end]]
-            end += 1
-        for k in range(start, end):
-            link = firm[k]
-            one, other = source.types[ours[link]], target.types[theirs[link]]
-            dice = 2 * max(elsewhere[kinds[k]], 0) / (source.uses[one] + target.uses[other])
-            sure = 1 if source.hashes[one] == target.hashes[other] else min(4 * dice, 1)
-            weight = min(source.weights[one], target.weights[other])
-            found[pair] += forward[link] * reverse[link] * sure * weight
-        for k in range(start, end):
-            elsewhere[kinds[k]] += forward[firm[k]] * reverse[firm[k]]
-    return found
+        links = range(offsets[pair], offsets[pair + 1])
+        for link in links:
+            elsewhere[kinds[link]] -= strengths[link]
+        for link in links:
+            one, other = ours[link], theirs[link]
+            dice = 2 * max(elsewhere[kinds[link]], 0.0) / (source.uses[one] + target.uses[other])
+            sure = 1.0 if source.hashes[one] == target.hashes[other] else min(4 * dice, 1.0)
+            found[pair] += strengths[link] * sure * min(source.weights[one], target.weights[other])
+        for link in links:
+            elsewhere[kinds[link]] += strengths[link]
 
 
-@kernel
 def _sums(offsets: Ints, types: Ints, values: Floats) -> Floats:
     """For each sentence, the sum of its types' values."""
     sums = np.zeros(len(offsets) - 1)
+    _add_values(offsets, types, values, sums)
+    return sums
+
+
+@in_place
+def _add_values(offsets: Ints, types: Ints, values: Floats, sums: Floats) -> None:
     for sentence in range(len(sums)):
         for word in range(offsets[sentence], offsets[sentence + 1]):
             sums[sentence] += values[types[word]]
-    return sums
 
 
 def link_evidence(shares: Floats) -> Floats:
@@ -199,7 +186,7 @@ def out_of_step(source: Floats, target: Floats, evidence: Floats) -> Flags:
     return lost
 
 
-@kernel
+@in_place
 def length_evidence(source: float, target: float) -> float:
     """The odds of two standardised lengths being correlated, as against independent."""
     if np.isnan(source) or np.isnan(target):
@@ -210,7 +197,6 @@ def length_evidence(source: float, target: float) -> float:
     return float(min(max(odds, -MOST_EVIDENCE), MOST_EVIDENCE))
 
 
-@kernel
 def _best_path(
     source: Floats, target: Floats, evidence: Floats, reach: int, weight: float, change: float
 ) -> Ints:
@@ -218,11 +204,28 @@ def _best_path(
 
     Every change costs the same, so a state need only remember where its latest run began.
     """
-    size, lost = len(source), 2 * reach + 1
-    scores = np.full(lost + 1, -change)
+    scores = np.full(2 * reach + 2, -change)
     scores[reach] = 0
-    began = np.zeros(lost + 1, np.int64)
-    best_state, best_began = np.empty(size, np.int64), np.empty(size, np.int64)
+    began, found = np.zeros(len(scores), np.int64), np.empty((3, len(source)), np.int64)
+    _search(source, target, evidence, weight, change, scores, began, *found)
+    return found[2]
+
+
+@in_place
+def _search(
+    source: Floats,
+    target: Floats,
+    evidence: Floats,
+    weight: float,
+    change: float,
+    scores: Floats,
+    began: Ints,
+    best_state: Ints,
+    best_began: Ints,
+    path: Ints,
+) -> None:
+    size, lost = len(source), len(scores) - 1
+    reach = lost // 2
     best = reach
     for pair in range(size):
         floor = scores[best] - change
@@ -240,11 +243,9 @@ def _best_path(
             if scores[state] > scores[best]:
                 best = state
         best_state[pair], best_began[pair] = best, began[best]
-    path = np.empty(size, np.int64)
     end = size
     while end:
         start, state = best_began[end - 1], best_state[end - 1]
         for pair in range(start, end):
             path[pair] = LOST if state == lost else state - reach
         end = start
-    return path

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagbridge.aligners.bitext import Bitext, Cells, group_by, shares
+from tagbridge.aligners.bitext import Bitext, Cells, shares
 from tagbridge.aligners.cognates import IDENTICAL, signatures
 from tagbridge.runtime.arrays import Floats, Hashes, Ints, offsets_of, sum_rows
-from tagbridge.runtime.jit import inner, kernel
+from tagbridge.runtime.jit import in_place
 from tagbridge.runtime.threads import run_all
 from tagbridge.text.corpus import Corpus, intern
 from tagbridge.text.runs import Runs
@@ -56,6 +56,14 @@ class Vocabulary:
         return [spellings.sliced(level).numbered()[0] for level in LEVELS]
 
     @cached_property
+    def stem_groups(self) -> list[tuple[Ints, Ints]]:
+        """For each level, the words in order of stem, and where each stem's words start."""
+        return [
+            (np.argsort(stem, kind="stable").astype(np.int32), offsets_of(np.bincount(stem)))
+            for stem in self.stems
+        ]
+
+    @cached_property
     def signatures(self) -> Hashes:
         return signatures(self.words)
 
@@ -85,7 +93,19 @@ class LinkCounts(NamedTuple):
     @classmethod
     def of(cls, cells: Cells, sums: Floats, least: float) -> "LinkCounts":
         """From each pair's sum of links, if over `least`, and of their squares. Both are reset."""
-        return cls(*_collect(cells.first_pair, cells.pair_target, sums, np.float32(least)))
+        size = np.count_nonzero(sums[: len(cells.pair_target), 0] > np.float32(least))
+        found = cls._room(size + 1)
+        _collect(cells.first_pair, cells.pair_target, sums, np.float32(least), found)
+        return found._first(size)
+
+    @classmethod
+    def _room(cls, size: int) -> "LinkCounts":
+        return cls(*(np.empty(size, column.dtype) for column in cls.none()))
+
+    def _first(self, size: int) -> "LinkCounts":
+        return LinkCounts(
+            self.source[:size], self.target[:size], self.count[:size], self.own[:size]
+        )
 
     @classmethod
     def total(cls, parts: Iterable["LinkCounts"]) -> "LinkCounts":
@@ -101,9 +121,8 @@ class LinkCounts(NamedTuple):
 
     def plus(self, other: "LinkCounts") -> "LinkCounts":
         types = 1 + max(int(each.target.max(initial=0)) for each in (self, other))
-        merged = LinkCounts(*(np.empty(len(a) + len(b), a.dtype) for a, b in zip(self, other)))  # noqa: B905
-        size = _merge(self, other, types, merged)
-        return LinkCounts(*(column[:size] for column in merged))  # type: ignore[arg-type]
+        merged = self._room(len(self.count) + len(other.count))
+        return merged._first(_merge(self, other, np.full(types, -1), merged))
 
 
 class PairScorer:
@@ -146,11 +165,15 @@ class PairScorer:
         self, level: int, pairs: Ints, scored: tuple[Ints, Ints, bool, float, Floats]
     ) -> None:
         source, target = self._source[level], self._target[level]
-        members = offsets_of(np.bincount(source.stem))
-        order = group_by(source.stem, members)
+        order, members = self.source.stem_groups[level]
         work = offsets_of((pairs[:, 1] - pairs[:, 0] + np.diff(self._rows))[order])[members]
         arguments = (members, order, source, target, self._rows, self._counts, pairs, *scored)
-        run_all(lambda part: _refine(part[0], part[1], *arguments), shares(work))
+
+        def refine(part: tuple[int, int]) -> None:
+            links, own = np.zeros((2, len(target.stem)), np.float32)
+            _refine(part[0], part[1], *arguments, links, own)
+
+        run_all(refine, shares(work))
 
 
 class _Level(NamedTuple):
@@ -175,7 +198,7 @@ def _levels(words: Vocabulary, column: Ints, count: Floats, backoff: float) -> l
     ]
 
 
-@inner
+@in_place
 def _back_off(
     first: int,
     end: int,
@@ -198,7 +221,7 @@ def _back_off(
         scores[pair, 1] = reverse / (target.figures[other, 1] - alone)
 
 
-@kernel
+@in_place
 def _refine(
     first_stem: int,
     end_stem: int,
@@ -214,10 +237,14 @@ def _refine(
     is_first: bool,
     backoff: float,
     scores: Floats,
+    links: Floats,
+    own: Floats,
 ) -> None:
-    """Back one level's counts off to the scores so far, for the words of some source stems."""
+    """Back one level's counts off to the scores so far, for the words of some source stems.
+
+    `links` and `own` are zeros to work in, one for each target word.
+    """
     prior, stems, linked = np.float32(backoff), target.stem, counts.target
-    links, own = np.zeros(len(stems), np.float32), np.zeros(len(stems), np.float32)
     for stem in range(first_stem, end_stem):
         words = order[members[stem] : members[stem + 1]]
         for word in words:
@@ -241,15 +268,11 @@ def _refine(
                 links[np.uint32(stems[np.uint32(linked[entry])])] = 0
 
 
-@kernel
+@in_place
 def _collect(
-    first_pair: Ints, pair_target: Ints, sums: Floats, least: np.float32
-) -> tuple[Ints, Ints, Floats, Floats]:
-    size = 1
-    for pair in range(np.uint64(len(pair_target))):
-        size += sums[pair, 0] > least
-    source, target = np.empty(size, np.int32), np.empty(size, np.int32)
-    count, own = np.empty(size, np.float32), np.empty(size, np.float32)
+    first_pair: Ints, pair_target: Ints, sums: Floats, least: np.float32, kept: LinkCounts
+) -> None:
+    source, target, count, own = kept
     found = np.uint64(0)
     for word in range(len(first_pair) - 1):
         for pair in range(np.uint64(first_pair[word]), np.uint64(first_pair[word + 1])):
@@ -259,12 +282,11 @@ def _collect(
             sums[pair, 0] = sums[pair, 1] = 0
     for entry in range(found):
         own[entry] /= count[entry]
-    return source[:found], target[:found], count[:found], own[:found]
 
 
-@kernel
-def _merge(first: LinkCounts, second: LinkCounts, types: int, merged: LinkCounts) -> int:
-    place_of = np.full(types, -1, np.int64)
+@in_place
+def _merge(first: LinkCounts, second: LinkCounts, place_of: Ints, merged: LinkCounts) -> int:
+    """`place_of` is -1 for each target word."""
     ours = theirs = size = row = 0
     while ours < len(first.source) or theirs < len(second.source):
         is_ours = theirs == len(second.source) or (

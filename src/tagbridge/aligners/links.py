@@ -1,12 +1,13 @@
 """What every aligner gives: link probabilities."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from tagbridge.aligners.bitext import Bitext
-from tagbridge.runtime.arrays import Flags, Floats, Ints
+from tagbridge.runtime.arrays import Flags, Floats, Ints, joined
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,11 @@ class Links:
     target: Ints
     forward: Floats
     reverse: Floats
+
+    @classmethod
+    def of(cls, bitext: Bitext, parts: Iterable[tuple[Ints, Ints, Floats, Floats]]) -> "Links":
+        """From the four columns, a run of links at a time."""
+        return cls(bitext, *joined(parts, np.int32, np.int32, np.float32, np.float32))
 
     @cached_property
     def probability(self) -> Floats:

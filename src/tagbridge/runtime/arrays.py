@@ -1,12 +1,13 @@
 """Array types, and the few operations on ragged arrays that NumPy lacks."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from tagbridge.runtime.jit import inner, kernel
+from tagbridge.runtime.jit import in_place
 from tagbridge.runtime.simd import prefetch
 
 Ints = NDArray[np.integer[Any]]
@@ -34,7 +35,7 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return found
 
 
-@kernel
+@in_place
 def _count_up(starts: Ints, lengths: Ints, found: Ints) -> None:
     done = 0
     for run in range(len(starts)):
@@ -53,67 +54,61 @@ class Numbering:
     """A hash table. `numbers` has each key's number, and `firsts` each number's first use."""
 
     def __init__(self, keys: Ints) -> None:
+        hashes = _as_hashes(keys)
         self.numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64)
-        self._slots, self._known = _number(_as_hashes(keys), self.numbers, firsts)
-        self.keys = self._known[1:]
-        self.firsts = firsts[: len(self.keys)].copy()
+        self.keys, done, size = hashes[:0], 0, 1 << 12
+        # The table grows with the distinct keys, so that it stays in the cache if they are few.
+        while True:
+            self._table = np.zeros(size, np.uint32), np.empty(size // 2 + 1, np.uint64)
+            count = len(self.keys)
+            unused = np.empty(count, np.int32), np.empty(count, np.int64)
+            _look_up(self.keys, 0, 0, *self._table, *unused)
+            done, count = _look_up(hashes, done, count, *self._table, self.numbers, firsts)
+            self.keys = self._table[1][1 : count + 1]
+            if done == len(keys):
+                break
+            size *= 4
+        self.firsts = firsts[:count].copy()
 
     def find(self, keys: Ints) -> Ints:
         """One more than each key's number, or zero for a key that was not given."""
-        return _find(_as_hashes(keys.ravel()), self._slots, self._known).reshape(keys.shape)
+        found = np.empty(keys.size, np.int32)
+        _look_up(_as_hashes(keys.ravel()), 0, 0, *self._table, found, self.firsts[:0])
+        return found.reshape(keys.shape)
 
 
 def _as_hashes(keys: Ints) -> Hashes:
     return np.require(keys, np.uint64, ["C", "W"])
 
 
-@inner
+@in_place
 def _home(key: np.uint64, slots: Ints) -> np.uint64:
     return ((key ^ (key >> np.uint64(32))) * _GOLDEN >> np.uint64(32)) & np.uint64(len(slots) - 1)
 
 
-@inner
-def _slot(keys: Hashes, place: int, slots: Ints, known: Hashes) -> np.uint64:
-    """Where a key is, or else the empty slot where it belongs. Later keys are fetched meanwhile."""
-    if place + 32 < len(keys):
-        prefetch(slots, _home(keys[place + 32], slots))
-        prefetch(known, slots[_home(keys[place + 16], slots)])
-    slot = _home(keys[place], slots)
-    while slots[slot] and known[slots[slot]] != keys[place]:
-        slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
-    return slot
-
-
-@kernel
-def _number(keys: Hashes, numbers: Ints, firsts: Ints) -> tuple[Ints, Hashes]:
-    """The table grows with the distinct keys, so that it stays in the cache if they are few."""
-    known = np.zeros(1, np.uint64)
-    done, count, size = 0, 0, 1 << 12
-    while True:
-        slots, earlier = np.zeros(size, np.uint32), known[: count + 1]
-        known = np.empty(size // 2 + 1, np.uint64)
-        for number in range(count + 1):
-            known[number] = earlier[number]
-            slots[_slot(earlier, number, slots, known)] |= number
-        while done < len(keys) and 2 * count < size:
-            slot = _slot(keys, done, slots, known)
-            if not slots[slot]:
-                firsts[count] = done
-                count += 1
-                slots[slot], known[count] = count, keys[done]
-            numbers[done] = slots[slot] - 1
-            done += 1
-        if done == len(keys):
-            return slots, known[: count + 1]
-        size *= 4
-
-
-@kernel
-def _find(keys: Hashes, slots: Ints, known: Hashes) -> Ints:
-    found = np.empty(len(keys), np.int32)
-    for place in range(len(keys)):
-        found[place] = slots[_slot(keys, place, slots, known)]
-    return found
+@in_place
+def _look_up(
+    keys: Hashes, first: int, count: int, slots: Ints, known: Hashes, numbers: Ints, firsts: Ints
+) -> tuple[int, int]:
+    """Number the keys from place `first` until the table, which holds `count`, is full, and give
+    the place and count reached. If `firsts` is empty, only find them, counting from one."""
+    adds = len(firsts) > 0
+    for place in range(first, len(keys)):
+        if place + 32 < len(keys):
+            prefetch(slots, _home(keys[place + 32], slots))
+            prefetch(known, slots[_home(keys[place + 16], slots)])
+        key = keys[place]
+        slot = _home(key, slots)
+        while slots[slot] and known[slots[slot]] != key:
+            slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
+        if adds and not slots[slot]:
+            if count + 1 == len(known):
+                return place, count
+            firsts[count] = place
+            count += 1
+            slots[slot], known[count] = count, key
+        numbers[place] = slots[slot] - adds
+    return len(keys), count
 
 
 def find_sorted(keys: Hashes, wanted: Hashes) -> Ints:
@@ -130,6 +125,15 @@ def chunks(offsets: Ints, size: int) -> list[tuple[int, int]]:
     return list(pairwise(edges))
 
 
+def joined(parts: Iterable[Iterable[NDArray[Any]]], *dtypes: DTypeLike) -> list[NDArray[Any]]:
+    """Each part has a piece of each column. No part is held longer than it takes to copy it."""
+    columns = [bytearray() for _ in dtypes]
+    for part in parts:
+        for column, piece, dtype in zip(columns, part, dtypes, strict=True):
+            column.extend(np.ascontiguousarray(piece, dtype).data)
+    return list(map(np.frombuffer, columns, dtypes))
+
+
 def sum_rows(groups: Ints, rows: Floats, group_count: int) -> Floats:
     """The sum of the rows in each group."""
     sums = np.zeros((group_count, rows.shape[1]))
@@ -137,9 +141,10 @@ def sum_rows(groups: Ints, rows: Floats, group_count: int) -> Floats:
     return sums.astype(np.float32)
 
 
-@kernel
+@in_place
 def _add_to_groups(groups: Ints, rows: Floats, sums: Floats) -> None:
-    for row, group in enumerate(groups):
+    for row in range(len(groups)):
+        group = groups[row]
         for column in range(rows.shape[1]):
             sums[group, column] += rows[row, column]
 

@@ -3,22 +3,25 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property, partial, update_wrapper
 from typing import TypeVar, cast
 
 from numba import njit
-from numba.core import event
+from numba.core import event, types
+from numba.extending import typeof_impl
 
 from tagbridge.runtime.kernel_cache import KernelCache
+from tagbridge.runtime.linking import COMPILER
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 _OPTIONS = {
     "nogil": True,
+    "no_cfunc_wrapper": True,
     "error_model": "numpy",
     "fastmath": {"contract", "reassoc", "nsz"},
-    # Otherwise a kernel calls one copy of another when just compiled and another copy when loaded
-    # from the cache, and the two round differently.
+    # Otherwise a kernel may call one copy of a part when just compiled and another copy when
+    # loaded from the cache, and the two round differently.
     "forceinline": True,
 }
 
@@ -44,17 +47,42 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _Announcer())
 
 
+class Kernel:
+    """Python calls the `entry`. Another kernel takes in the `part`, which has no machine code."""
+
+    def __init__(self, function: Callable[..., object], allocates: bool) -> None:
+        update_wrapper(self, function)
+        options = _OPTIONS | {"_nrt": allocates}
+        self.entry = njit(pipeline_class=COMPILER, **options)(function)
+        with suppress(RuntimeError):  # neither the install nor the user's cache folder is writable
+            self.entry._cache = KernelCache(function)
+        self._compile_part = partial(njit(no_cpython_wrapper=True, **options), function)
+
+    def __call__(self, *arguments: object) -> object:
+        return self.entry(*arguments)
+
+    @cached_property
+    def part(self) -> object:
+        return self._compile_part()
+
+
+typeof_impl.register(Kernel)(lambda kernel, _: types.Dispatcher(kernel.part))
+
+
 def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and release the GIL while running.
 
     numba watches only a kernel's own file, so a kernel calls no kernel from another file.
     """
-    compiled = njit(**_OPTIONS)(function)
-    with suppress(RuntimeError):  # neither the install nor the user's cache folder is writable
-        compiled._cache = KernelCache(function)
-    return cast(Function, compiled)
+    return cast(Function, Kernel(function, allocates=True))
 
 
-def inner(function: Function) -> Function:
-    """Like `kernel`, for a part of one that makes no arrays and so need not count references."""
-    return cast(Function, njit(_nrt=False, **_OPTIONS)(function))
+def in_place(function: Function) -> Function:
+    """Like `kernel`, for one that makes and returns no arrays. It compiles in half the time.
+
+    In either, an array expression such as `rows[k] += 1` takes seconds to compile: write the loop.
+    """
+    return cast(Function, Kernel(function, allocates=False))
+
+
+inner = in_place

@@ -1,19 +1,28 @@
 """numba's disk cache, without the quarter of a second that it spends on preparing to compile.
 
 What is damaged is compiled again, and what cannot be written is done without. This builds on
-private parts of numba, whose versions are therefore bounded.
+private parts of numba.
 """
 
 import pickle
 import zlib
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from llvmlite.binding import add_symbol
 from numba.core.caching import FunctionCache, IndexDataCacheFile
-from numba.core.runtime import rtsys
+from numba.core.runtime import _nrt_python
 
 _CHECKSUM_BYTES = 4
+
+
+@cache
+def _expose_allocator() -> None:
+    """numba's own way to do this runs the compiler, which then holds 20 MB."""
+    for name, address in _nrt_python.c_helpers.items():
+        add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
 
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
@@ -24,7 +33,7 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # numba would first import all that it can compile. Finished code needs only the allocator.
-        rtsys.initialize(target_context)
+        _expose_allocator()
         return self._load_overload(sig, target_context)
 
     def save_overload(self, sig: Any, data: Any) -> None:

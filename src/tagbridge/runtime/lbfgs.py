@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from tagbridge.runtime.arrays import Floats
-from tagbridge.runtime.jit import kernel
+from tagbridge.runtime.jit import in_place
 
 HISTORY = 5
 HALVINGS = 20
@@ -58,7 +58,7 @@ def _direction(
     return direction
 
 
-@kernel
+@in_place
 def dot(first: Floats, second: Floats) -> float:
     total = 0.0
     for k in range(len(first)):
@@ -66,7 +66,7 @@ def dot(first: Floats, second: Floats) -> float:
     return total
 
 
-@kernel
+@in_place
 def _add(total: Floats, scale: float, vector: Floats) -> None:
     for k in range(len(total)):
         total[k] += np.float32(scale) * vector[k]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 WIDTH = 8
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
@@ -99,14 +99,16 @@ def _larger(builder: Any, a: Any, b: Any) -> Any:
 
 
 def _lanewise(combine: Callable[[Any, Any, Any], Any]) -> Any:
-    def typed(_: Any, a: Any, b: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            left = _as_vector(context, builder, arguments[0], a)
-            return combine(builder, left, _as_vector(context, builder, arguments[1], b))
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        operands = zip(arguments, signature.args, strict=True)
+        left, right = (_as_vector(context, builder, *operand) for operand in operands)
+        return combine(builder, left, right)
 
-        return _LANES(a, b), emit
+    return emit
 
-    return intrinsic(typed)
+
+def _maximum(_: Any, a: Any, b: Any) -> Any:
+    return _LANES(a, b), _lanewise(_larger)
 
 
 def _reduction(combine: Callable[[Any, Any, Any], Any]) -> Any:
@@ -121,9 +123,10 @@ def _reduction(combine: Callable[[Any, Any, Any], Any]) -> Any:
 
 
 def _define_operator(instruction: str, *operators: Any) -> None:
-    apply = _lanewise(_arithmetic(instruction))
     for each in operators:
-        overload(each)(lambda a, b: (lambda a, b: apply(a, b)) if _LANES in (a, b) else None)
+        type_callable(each)(lambda _: lambda a, b: _LANES if _LANES in (a, b) else None)
+        for operands in ((_LANES, _LANES), (_LANES, types.Number), (types.Number, _LANES)):
+            lower_builtin(each, *operands)(_lanewise(_arithmetic(instruction)))
 
 
 _define_operator("fadd", operator.add, operator.iadd)
@@ -146,6 +149,6 @@ else:
     store = intrinsic(_store)
     prefetch = intrinsic(_prefetch)
     splat = intrinsic(_splat)
-    maximum = _lanewise(_larger)
+    maximum = intrinsic(_maximum)
     total = _reduction(_arithmetic("fadd"))
     largest = _reduction(_larger)

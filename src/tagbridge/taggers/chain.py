@@ -4,12 +4,12 @@ Every matrix has a column for each tag, padded to whole lanes. A path's score is
 words' scores and of `transitions[tag before, tag]`.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tagbridge.runtime.arrays import Flags, Floats, Ints
-from tagbridge.runtime.jit import inner, kernel
+from tagbridge.runtime.jit import in_place
 from tagbridge.runtime.simd import (
     WIDTH,
     Lanes,
@@ -27,7 +27,7 @@ IMPOSSIBLE = np.float32(-1e30)
 SETTLED = 1e-4
 
 
-@inner
+@in_place
 def _exp(power: Lanes) -> Lanes:
     """Within 1 in 1,000, and never below exp(-25), so that no path's weight underflows."""
     small = maximum(power, splat(-25)) * (1 / 128)
@@ -37,7 +37,7 @@ def _exp(power: Lanes) -> Lanes:
     return result
 
 
-@inner
+@in_place
 def _exponentiate(scores: Floats, rows: int, tags: int, potentials: Floats) -> None:
     """Exponentiate each row, relative to its largest. The padding becomes zero."""
     for row in range(rows):
@@ -50,7 +50,7 @@ def _exponentiate(scores: Floats, rows: int, tags: int, potentials: Floats) -> N
             potentials[row, column] = 0
 
 
-@inner
+@in_place
 def _moves(transitions: Floats, moves: Floats, moves_back: Floats) -> None:
     """Exponentiate the transitions, and lay them out in both directions."""
     tags, top = len(transitions), splat(0)
@@ -66,7 +66,7 @@ def _moves(transitions: Floats, moves: Floats, moves_back: Floats) -> None:
             moves_back[tag, before] = moves[before, tag]
 
 
-@inner
+@in_place
 def _step(vectors: Floats, row: int, matrix: Floats, column: int) -> Lanes:
     even, odd = splat(0), splat(0)
     for tag in range(0, len(matrix) - 1, 2):
@@ -77,7 +77,7 @@ def _step(vectors: Floats, row: int, matrix: Floats, column: int) -> Lanes:
     return even + odd
 
 
-@inner
+@in_place
 def _forward_backward(
     words: int,
     potentials: Floats,
@@ -108,38 +108,51 @@ def _forward_backward(
             store(ahead, word, column, beta * load(ahead, word, column))
 
 
-@kernel
 def _longest(offsets: Ints) -> int:
-    longest = 0
-    for sentence in range(len(offsets) - 1):
-        longest = max(longest, offsets[sentence + 1] - offsets[sentence])
-    return longest
+    return int(np.diff(offsets).max(initial=0))
 
 
-@kernel
 def marginals(scores: Floats, offsets: Ints, transitions: Floats) -> Floats:
     """The probability of each tag of each word. `offsets` starts at zero."""
     work = np.zeros((3, _longest(offsets), scores.shape[1]), np.float32)
-    moves, moves_back = np.zeros_like(transitions), np.zeros_like(transitions)
+    moves, found = np.zeros((2, *transitions.shape), np.float32), np.empty_like(scores)
+    _marginals(scores, offsets, transitions, work, *moves, found)
+    return found
+
+
+@in_place
+def _marginals(
+    scores: Floats,
+    offsets: Ints,
+    transitions: Floats,
+    work: Floats,
+    moves: Floats,
+    moves_back: Floats,
+    found: Floats,
+) -> None:
     _moves(transitions, moves, moves_back)
-    found = np.empty_like(scores)
     for sentence in range(len(offsets) - 1):
         start, words = offsets[sentence], offsets[sentence + 1] - offsets[sentence]
         _exponentiate(scores[start:], words, len(transitions), work[0])
         _forward_backward(words, work[0], moves, moves_back, work[1], work[2], found[start:])
-    return found
 
 
-@kernel
 def viterbi(scores: Floats, offsets: Ints, transitions: Floats) -> Ints:
     """The best path through each sentence. `offsets` starts at zero; `scores` is overwritten."""
-    tags = len(transitions)
     path = np.empty(len(scores), np.int32)
+    _viterbi(scores, offsets, transitions, path)
+    return path
+
+
+@in_place
+def _viterbi(scores: Floats, offsets: Ints, transitions: Floats, path: Ints) -> None:
+    tags = len(transitions)
     for sentence in range(len(offsets) - 1):
         start, end = offsets[sentence], offsets[sentence + 1]
         for word in range(start + 1, end):
             top = splat(IMPOSSIBLE)
-            scores[word, tags:] = IMPOSSIBLE
+            for column in range(tags, scores.shape[1]):
+                scores[word, column] = IMPOSSIBLE
             for column in range(0, scores.shape[1], WIDTH):
                 best = splat(IMPOSSIBLE)
                 for before in range(tags):
@@ -161,10 +174,9 @@ def viterbi(scores: Floats, offsets: Ints, transitions: Floats) -> Ints:
                 if score > highest:
                     chosen, highest = tag, score
             path[word] = chosen
-    return path
 
 
-@kernel
+@in_place
 def add_rows(weights: Floats, rows: Ints, sums: Floats) -> None:
     """Add the weights of `rows[k]` to `sums[k]`."""
     for k in range(len(rows)):
@@ -204,7 +216,7 @@ class Parameters(NamedTuple):
     transition_squares: Floats
 
 
-@inner
+@in_place
 def gradient(
     words: int,
     scores: Floats,
@@ -258,7 +270,7 @@ def gradient(
             store(move_gradient, before, column, (held - expected) * load(moves, before, column))
 
 
-@inner
+@in_place
 def _squared(matrix: Floats, row: int) -> np.float32:
     squares = splat(0)
     for column in range(0, matrix.shape[1], WIDTH):
@@ -266,14 +278,14 @@ def _squared(matrix: Floats, row: int) -> np.float32:
     return np.float32(total(squares))
 
 
-@inner
+@in_place
 def _random(state: np.uint64) -> np.uint64:
     state ^= state << np.uint64(13)
     state ^= state >> np.uint64(7)
     return state ^ (state << np.uint64(17))
 
 
-@inner
+@in_place
 def _fetch_sentence(examples: Examples, sentence: int) -> None:
     for word in range(examples.offsets[sentence], examples.offsets[sentence + 1]):
         prefetch(examples.windows, word * examples.windows.shape[1])
@@ -283,7 +295,7 @@ def _fetch_sentence(examples: Examples, sentence: int) -> None:
         prefetch(examples.word_weights, word)
 
 
-@inner
+@in_place
 def _fetch_types(examples: Examples, sentence: int) -> None:
     size = examples.single_rows.shape[1]
     for word in range(examples.offsets[sentence], examples.offsets[sentence + 1]):
@@ -292,23 +304,37 @@ def _fetch_types(examples: Examples, sentence: int) -> None:
             prefetch(examples.single_rows, kind * size + column)
 
 
-@kernel
 def train_epoch(
     order: Ints, examples: Examples, model: Parameters, rate: float, halvings: int, noise: np.uint64
 ) -> None:
     """Take an AdaGrad step for each sentence. One feature in `2 ** halvings` is dropped out, or
     none if `halvings` is zero."""
-    weights, transitions, weight_squares, transition_squares = model
-    tags, width = transitions.shape
-    longest, singles = _longest(examples.offsets), len(examples.slots)
-    rows = np.empty((longest, len(examples.names_word)), np.int32)
-    scores = np.zeros((longest, width), np.float32)
-    work, move_work = (
+    tags, width = model.transitions.shape
+    longest, features = _longest(examples.offsets), len(examples.names_word)
+    room = (
+        np.empty((longest, features), np.int32),
+        np.zeros((longest, width), np.float32),
         np.zeros((6, longest, width), np.float32),
         np.zeros((3, tags, width), np.float32),
+        np.empty(features + 1, np.uint32),
+        np.ones((features + 31) // 32 * 32, np.float32),
     )
-    updated = np.empty(rows.shape[1] + 1, np.uint32)
-    paces = np.ones((rows.shape[1] + 31) // 32 * 32, np.float32)
+    _train_epoch(order, examples, model, rate, halvings, noise, room)
+
+
+@in_place
+def _train_epoch(
+    order: Ints,
+    examples: Examples,
+    model: Parameters,
+    rate: float,
+    halvings: int,
+    noise: np.uint64,
+    room: tuple[Any, ...],
+) -> None:
+    weights, transitions, weight_squares, transition_squares = model
+    rows, scores, work, move_work, updated, paces = room
+    (tags, width), singles = transitions.shape, len(examples.slots)
     move_gradient, step = move_work[2], np.float32(rate)
     for place, sentence in enumerate(order):
         start = examples.offsets[sentence]
@@ -334,7 +360,8 @@ def train_epoch(
                 prefetch(weights, row * width)
                 prefetch(weights, row * width + width - 1)
                 prefetch(weight_squares, row)
-        scores[:words] = 0
+            for column in range(0, width, WIDTH):
+                store(scores, word, column, splat(0))
         add_rows(weights, rows[:words], scores)
         evidence = examples.tag_weights[start:], examples.word_weights[start:]
         gradient(words, scores, transitions, *evidence, work, move_work, examples.are_marginals)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tagbridge.runtime.arrays import Hashes, Ints, Numbering
-from tagbridge.runtime.jit import inner, kernel
+from tagbridge.runtime.jit import in_place
 from tagbridge.taggers.features import Features
 from tagbridge.text.corpus import Corpus
 
@@ -42,15 +42,21 @@ class Described:
 
     def windows(self, first: int, end: int) -> Ints:
         """The types around each word of some sentences."""
-        return _windows(self.ids, self.offsets[first : end + 1], len(self.attributes) - 1)
+        windows = np.empty((self.offsets[end] - self.offsets[first], WINDOW), np.int32)
+        _windows(self.ids, self.offsets[first : end + 1], len(self.attributes) - 1, windows)
+        return windows
 
     def single_keys(self) -> Hashes:
         """A key for each type and single template."""
-        return _single_keys(self.attributes, self.singles)
+        keys = np.empty((len(self.attributes), len(self.singles)), np.uint64)
+        _single_keys(self.attributes, self.singles, keys)
+        return keys
 
     def pair_keys(self, windows: Ints) -> Hashes:
         """A key for each word and pair template."""
-        return _pair_keys(self.attributes, self.pairs, windows)
+        keys = np.empty((len(windows), len(self.pairs)), np.uint64)
+        _pair_keys(self.attributes, self.pairs, windows, keys)
+        return keys
 
 
 class KeyTable:
@@ -64,7 +70,7 @@ class KeyTable:
         return np.maximum(self._numbering.find(keys), 1) - 1
 
 
-@inner
+@in_place
 def _mixed(first: np.uint64, second: np.uint64) -> np.uint64:
     """Zero if either is zero."""
     if first == 0 or second == 0:
@@ -73,33 +79,27 @@ def _mixed(first: np.uint64, second: np.uint64) -> np.uint64:
     return mixed ^ (mixed >> _HALF)
 
 
-@kernel
-def _windows(ids: Ints, offsets: Ints, beyond: int) -> Ints:
-    windows = np.empty((offsets[-1] - offsets[0], WINDOW), np.int32)
+@in_place
+def _windows(ids: Ints, offsets: Ints, beyond: int, windows: Ints) -> None:
     for sentence in range(len(offsets) - 1):
         start, end = offsets[sentence], offsets[sentence + 1]
         for word in range(start, end):
             for slot in range(WINDOW):
                 other = word + slot - REACH
                 windows[word - offsets[0], slot] = ids[other] if start <= other < end else beyond
-    return windows
 
 
-@kernel
-def _single_keys(attributes: Hashes, singles: Ints) -> Hashes:
-    keys = np.empty((len(attributes), len(singles)), np.uint64)
+@in_place
+def _single_keys(attributes: Hashes, singles: Ints, keys: Hashes) -> None:
     for kind in range(len(attributes)):
         for k in range(len(singles)):
             keys[kind, k] = _mixed(attributes[kind, singles[k, 0]], np.uint64(k + 1))
-    return keys
 
 
-@kernel
-def _pair_keys(attributes: Hashes, pairs: Ints, windows: Ints) -> Hashes:
-    keys = np.empty((len(windows), len(pairs)), np.uint64)
+@in_place
+def _pair_keys(attributes: Hashes, pairs: Ints, windows: Ints, keys: Hashes) -> None:
     for word in range(len(windows)):
         for k in range(len(pairs)):
             first = attributes[windows[word, pairs[k, 1] + REACH], pairs[k, 0]]
             second = attributes[windows[word, pairs[k, 3] + REACH], pairs[k, 2]]
             keys[word, k] = _mixed(_mixed(first, np.uint64(k + 1)), second)
-    return keys
