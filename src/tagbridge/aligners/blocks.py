@@ -14,6 +14,7 @@ import numpy as np
 from tagbridge.aligners.bitext import Bitext, Cells
 from tagbridge.aligners.cognates import pair_likeness
 from tagbridge.runtime.arrays import Floats, Hashes, Ints
+from tagbridge.runtime.heap import trim_heap
 
 KEPT_BYTES = 750_000_000
 
@@ -21,7 +22,8 @@ KEPT_BYTES = 750_000_000
 class Block(NamedTuple):
     """`words` has each side's offsets and folded types, from the given words of the whole.
 
-    `scores` and `sums` are room for two figures a pair, shared by all blocks. `sums` is left zero.
+    `scores` and `sums` are room for two figures a pair, shared by all blocks. `sums` is left zero,
+    and is empty in the last pass.
     """
 
     first_source: int
@@ -33,12 +35,17 @@ class Block(NamedTuple):
     sums: Floats
 
 
+def _room(pairs: int = 0) -> Floats:
+    return np.zeros((pairs, 2), np.float32)
+
+
 @dataclass
 class _Kept:
     indexes: dict[int, tuple[Cells, Ints]] = field(default_factory=dict)
     is_last_pass: bool = False
     size: int = 0
-    room: Floats = field(default_factory=lambda: np.zeros((2, 0, 2), np.float32))
+    scores: Floats = field(default_factory=_room)
+    sums: Floats = field(default_factory=_room)
 
 
 _KEPT: WeakKeyDictionary[Bitext, _Kept] = WeakKeyDictionary()
@@ -55,22 +62,27 @@ def blocks_of(bitext: Bitext, signatures: Callable[[], tuple[Hashes, Hashes]]) -
                 kept.indexes.pop(number) if kept.is_last_pass else kept.indexes[number]
             )
         else:
+            trim_heap()
             cells = Cells.of(*sides, bitext.alignable[first:end])
             likeness = pair_likeness(cells, *signatures())
+            trim_heap()
             if kept.size < KEPT_BYTES and not kept.is_last_pass:
                 kept.indexes[number] = cells, likeness
                 kept.size += cells.pairs.nbytes + cells.pair_target.nbytes + likeness.nbytes
-        if len(likeness) > kept.room.shape[1]:
-            kept.room = np.zeros((2, len(likeness), 2), np.float32)
+        if len(likeness) > len(kept.scores):
+            kept.scores = _room(len(likeness))
+            kept.sums = _room(0 if kept.is_last_pass else len(likeness))
         starts = int(source.offsets[first]), int(target.offsets[first])
         words = [(side.offsets, side.ids) for side in sides]
-        yield Block(*starts, words, cells, likeness, kept.room[0], kept.room[1])
+        yield Block(*starts, words, cells, likeness, kept.scores, kept.sums)
 
 
 @contextmanager
 def last_pass(bitext: Bitext) -> Iterator[None]:
     """Let go of each index once it is used, which makes room for the links."""
-    _KEPT.setdefault(bitext, _Kept()).is_last_pass = True
+    kept = _KEPT.setdefault(bitext, _Kept())
+    kept.is_last_pass, kept.sums = True, _room()
+    trim_heap()
     try:
         yield
     finally:

@@ -1,12 +1,13 @@
 """The results of `align`: links, and a trained aligner that can be saved."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
+from tagbridge.aligners.bitext import Bitext
 from tagbridge.aligners.contract import ALIGNERS, Aligner
 from tagbridge.aligners.links import Links
 from tagbridge.evaluation.link_scores import LinkScores, score_links
@@ -14,10 +15,13 @@ from tagbridge.formats.checks import require
 from tagbridge.formats.modelfile import State, opened_state, save_state
 from tagbridge.formats.pharaoh import Link, format_links, read_links
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, TextFile
-from tagbridge.runtime.arrays import Floats, Ints
+from tagbridge.pipeline.pairing import Pairing
+from tagbridge.runtime.arrays import Flags, Floats, Ints, chunks, joined, offsets_of
 from tagbridge.text.tokenize.tokenizer import Tokenizer
 
 _KIND = "aligner"
+# Words or links. Numbering takes many times their own memory.
+_AT_ONCE = 1 << 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,30 +56,40 @@ class Alignment:
     source_numbers: Ints
     target_numbers: Ints
 
-    @cached_property
-    def _numbered(self) -> tuple[Ints, Ints, Ints, Floats]:
-        """Both ends of each distinct link, where each pair's links start, and probabilities."""
-        links = self.chosen
-        sentence = links.bitext.source.sentence_of[links.source].astype(np.int64)
-        source, target = self.source_numbers[links.source], self.target_numbers[links.target]
+    def _numbered(self, pairs: tuple[int, int]) -> tuple[Ints, Ints, Ints, Floats]:
+        """Of a run of pairs: both ends of each distinct link, where each pair's links start, and
+        probabilities."""
+        links, edges = self.chosen, self.chosen.offsets[pairs[0] : pairs[1] + 1]
+        rows = slice(edges[0], edges[-1])
+        sentence = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
+        source = self.source_numbers[links.source[rows]]
+        target = self.target_numbers[links.target[rows]]
         width = int(max(source.max(initial=0), target.max(initial=0))) + 1
         codes = (sentence * width + source) * width + target
         order = np.argsort(codes, kind="stable")
         starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
         kept = order[starts]
-        offsets = np.searchsorted(sentence[kept], np.arange(len(links.bitext) + 1))
-        strongest = np.maximum.reduceat(links.probability[order], starts)
-        return source[kept], target[kept], offsets, strongest
+        offsets = np.searchsorted(sentence[kept], np.arange(len(edges)))
+        chances = (links.forward[rows] + links.reverse[rows]) / 2
+        return source[kept], target[kept], offsets, np.maximum.reduceat(chances[order], starts)
+
+    def _parts(self) -> Iterator[tuple[Ints, Ints, Ints, Floats]]:
+        return map(self._numbered, chunks(self.chosen.offsets, _AT_ONCE))
 
     def links(self) -> list[list[Link]]:
-        source, target, offsets, _ = self._numbered
-        links = list(zip(source.tolist(), target.tolist(), strict=True))
-        return [links[start:stop] for start, stop in pairwise(offsets.tolist())]
+        found: list[list[Link]] = []
+        for source, target, offsets, _ in self._parts():
+            links = list(zip(source.tolist(), target.tolist(), strict=True))
+            found += (links[start:stop] for start, stop in pairwise(offsets.tolist()))
+        return found
 
     def probabilities(self) -> list[list[float]]:
         """The probability of each of `links()`."""
-        _, _, offsets, probabilities = self._numbered
-        return [probabilities[start:stop].tolist() for start, stop in pairwise(offsets.tolist())]
+        return [
+            strongest[start:stop].tolist()
+            for _, _, offsets, strongest in self._parts()
+            for start, stop in pairwise(offsets.tolist())
+        ]
 
     def words(self) -> list[tuple[list[str], list[str]]]:
         """Each pair as it was split for aligning."""
@@ -84,8 +98,10 @@ class Alignment:
 
     def formatted(self, probabilities: bool = False) -> str:
         """Pharaoh lines, such as `0-0 1-2` or `0-0:0.98 1-2:0.71`."""
-        source, target, offsets, strongest = self._numbered
-        return format_links(source, target, offsets, strongest if probabilities else None)
+        return "".join(
+            format_links(source, target, offsets, strongest if probabilities else None)
+            for source, target, offsets, strongest in self._parts()
+        )
 
     def score(self, gold: PathLike, encoding: str = DEFAULT_ENCODING) -> LinkScores:
         """Compare with gold links for the first pairs, or for all."""
@@ -106,3 +122,18 @@ class Alignment:
                     cause = f"the link {i}-{j} lies outside a pair of {rows} and {columns} words"
                     raise file.error(f"{cause}, counted from 0", pair + 1)
         return score_links(self.links(), wanted)
+
+
+def link_numbers(corpus: Pairing, bitext: Bitext, ends: tuple[Flags, Flags]) -> list[Ints]:
+    """The number of each word within its pair, on each side of the `bitext` of all pairs.
+
+    `ends` flags the words of `corpus` after which the number goes up.
+    """
+
+    def numbers(pairs: tuple[int, int]) -> Iterator[Ints]:
+        positions = corpus.positions(np.arange(*pairs))
+        for text, flags, words in zip((bitext.source, bitext.target), ends, positions, strict=True):
+            running, lengths = offsets_of(flags[words]), text.lengths[slice(*pairs)]
+            yield running[:-1] - np.repeat(running[offsets_of(lengths)[:-1]], lengths)
+
+    return joined(map(numbers, chunks(bitext.source.offsets, _AT_ONCE)), np.int32, np.int32)

@@ -13,7 +13,7 @@ from tagbridge.runtime.arrays import Ints, chunks, numbered, offsets_of, ranges
 from tagbridge.text.normalize import canonical, respell_all
 from tagbridge.text.runs import Runs
 
-CHARACTERS_AT_ONCE = 1 << 23
+CHARACTERS_AT_ONCE = 1 << 21
 
 
 def intern(strings: Iterable[str]) -> tuple[Ints, list[str]]:
@@ -105,7 +105,7 @@ class Corpus:
     @cached_property
     def folded(self) -> "Corpus":
         """The same text, canonical and in lower case."""
-        return self.canonical._respelt(str.lower)
+        return self._respelt(canonical)._respelt(str.lower)
 
     @cached_property
     def _spellings(self) -> dict[object, "Corpus"]:
