@@ -17,6 +17,8 @@ from tagbridge.text.tagset import TagSet
 
 # However common a word is, this many uses with one tag are believed.
 MOST_NEEDED = 3
+# Trust starts slowly: a small correction flips doubtful words by chance as often as by knowledge.
+TRUST_POWER = 3
 # A tagger made from a very small text has no claim to caution: these limits then take over.
 AMPLE_SHARE, FEW_USES = 0.01, 20
 
@@ -88,16 +90,17 @@ class TaggedUses:
         parts = [cls._in_sentences(gold, tags, index, settings.common)] if gold else []
         parts.append(cls._of_answers(dictionary, tags, index, settings))
         starts = offsets_of([part.corpus.word_count for part in parts])
-        weights = np.concatenate([part.weights for part in parts])
+        # An answer speaks for a word's usual sense, so it counts twice.
+        told = float(sum(part.weights.sum() for part in parts) + parts[-1].weights.sum())
         enough = min(settings.full_trust, AMPLE_SHARE * index.text.word_count)
         return cls(
             Corpus.join([part.corpus for part in parts]),
             np.concatenate([start + p.positions for start, p in zip(starts, parts, strict=False)]),
             np.concatenate([part.allowed for part in parts]),
-            weights,
+            np.concatenate([part.weights for part in parts]),
             np.concatenate([part.reach for part in parts]),
             np.concatenate([part.in_context for part in parts]),
-            min(float(weights.sum()) / enough, 1),
+            min(told / enough, 1) ** TRUST_POWER,
         )
 
     @classmethod
