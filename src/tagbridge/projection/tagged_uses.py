@@ -15,8 +15,8 @@ from tagbridge.text.evidence import Evidence
 from tagbridge.text.supervision import Supervision
 from tagbridge.text.tagset import TagSet
 
-# However common a word is, this many uses with one tag are believed.
-MOST_NEEDED = 3
+# However common a word is, this many uses with one tag are believed; by the number of tagged uses.
+MOST_NEEDED = {700: 12, 1200: 3}
 # Trust starts slowly: a small correction flips doubtful words by chance as often as by knowledge.
 TRUST_POWER = 3
 # A tagger made from a very small text has no claim to caution: these limits then take over.
@@ -87,11 +87,13 @@ class TaggedUses:
         index: WordIndex,
         settings: SupervisionSettings,
     ) -> Self:
-        parts = [cls._in_sentences(gold, tags, index, settings.common)] if gold else []
-        parts.append(cls._of_answers(dictionary, tags, index, settings))
-        starts = offsets_of([part.corpus.word_count for part in parts])
+        parts = [answers := cls._of_answers(dictionary, tags, index, settings)]
         # An answer speaks for a word's usual sense, so it counts twice.
-        told = float(sum(part.weights.sum() for part in parts) + parts[-1].weights.sum())
+        told = float(2 * answers.weights.sum() + (gold.word_weights.sum() if gold else 0))
+        if gold:
+            most = float(np.interp(told, list(MOST_NEEDED), list(MOST_NEEDED.values())))
+            parts.insert(0, cls._in_sentences(gold, tags, index, settings.common, most))
+        starts = offsets_of([part.corpus.word_count for part in parts])
         enough = min(settings.full_trust, AMPLE_SHARE * index.text.word_count)
         return cls(
             Corpus.join([part.corpus for part in parts]),
@@ -104,14 +106,16 @@ class TaggedUses:
         )
 
     @classmethod
-    def _in_sentences(cls, gold: Evidence, tags: TagSet, index: WordIndex, common: float) -> Self:
+    def _in_sentences(
+        cls, gold: Evidence, tags: TagSet, index: WordIndex, common: float, most: float
+    ) -> Self:
         """People correct just the rare senses, so the commoner a word, the more uses must agree."""
         text, positions = gold.corpus.folded, np.flatnonzero(gold.word_weights)
         allowed, words = gold.weights_over(tags)[positions] > 0, text.ids[positions]
         senses = words.astype(np.int64) * len(tags) + allowed.argmax(axis=1)
         _, sense, agreeing = np.unique(senses, return_inverse=True, return_counts=True)
         counts = index.counts(index.types(text.vocabulary))[words]
-        needed = np.clip(counts / max(common * index.text.word_count, FEW_USES), 1, MOST_NEEDED)
+        needed = np.clip(counts / max(common * index.text.word_count, FEW_USES), 1, most)
         reach = np.minimum(agreeing[sense] / needed, 1) ** 2
         ones = np.ones(len(positions))
         return cls(gold.corpus, positions, allowed, ones, reach, ones > 0)
