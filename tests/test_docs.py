@@ -29,6 +29,11 @@ def examples(page):
     return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.M)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
 def shell_lines(code):
     return code.replace("\\\n", " ").splitlines()
 
@@ -98,8 +103,10 @@ def test_commands_parse_and_links_lead_somewhere(page):
         for line in shell_lines(code):
             if language == "sh" and line.startswith("tagbridge "):
                 assert_parses(line)
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        linked = page.parent / name if name else page
+        assert linked.exists()
+        assert not anchor or anchor in anchors(linked), f"{name}#{anchor}"
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -112,6 +119,15 @@ def test_the_help_of_each_command_has_an_example_that_parses(command):
 def test_the_page_of_commands_is_current():
     assert (ROOT / "docs/commands.md").read_text("utf-8") == commands_page(), "run `make docs`"
     assert (ROOT / "docs/settings.md").read_text("utf-8") == settings_page(), "run `make docs`"
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_page_of_commands_names_each_option_under_its_command(command):
+    page = (ROOT / "docs/commands.md").read_text("utf-8")
+    sections = dict(re.findall(r"^## (.+)\n((?:(?!## ).*\n)*)", page, re.M))
+    listed = sections["General options"] + sections[f"tagbridge {command}"]
+    flags = re.findall(r"^\* `(--[\w-]+)", build_app([command]).generate_docs(), re.M)
+    assert set(flags) <= set(re.findall(r"`(--[\w-]+)", listed))
 
 
 def test_every_public_name_is_typed_and_documented():
