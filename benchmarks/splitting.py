@@ -26,7 +26,7 @@ from tagbridge.formats.treebank import read_treebank
 from tagbridge.pipeline.inputs import Corpora
 from tagbridge.pipeline.reading import Reader, read_corpora
 from tagbridge.pipeline.splitting import target_tokenizer
-from tagbridge.text.normalize import fold
+from tagbridge.text.normalize import fold, has_letter
 from tagbridge.text.segmented import Segmented, Treebank
 from tagbridge.text.tokenize.sentences import split_sentences
 from tagbridge.text.tokenize.tokenizer import Tokenizer
@@ -98,10 +98,13 @@ def suite_rows(
 
 
 def stray_share(tokenizer: Tokenizer, document: Document, letters: str) -> float:
-    """In percent. Real quotation marks count too."""
-    words = tokenizer.tokenize(document.lines).corpus
-    is_stray = [set(fold(word)) <= set(letters) for word in words.vocabulary]
-    return float(100 * words.counts[is_stray].sum() / words.word_count)
+    """The percentage of tokens that are such a mark and touch a word, as some quotes do."""
+    text = tokenizer.tokenize(document.lines)
+    words, ids = text.corpus.vocabulary, text.corpus.ids
+    is_mark = np.array([set(fold(word)) <= set(letters) for word in words])[ids]
+    is_word, touches_next = np.array(list(map(has_letter, words)))[ids], ~text.space_after
+    touches_word = np.roll(is_word & touches_next, 1) | (touches_next & np.roll(is_word, -1))
+    return float(100 * (is_mark & touches_word).mean())
 
 
 def main() -> None:

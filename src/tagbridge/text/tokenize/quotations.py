@@ -7,7 +7,7 @@ import regex
 from tagbridge.text.normalize import fold
 from tagbridge.text.tokenize.plain import ZERO_WIDTH_SPACE, Letters
 
-_MARK = "['‘’]"
+_MARK = "['‘’`]"
 _WORD = rf"(?:[\p{{L}}\p{{M}}\p{{Sm}}-]|{_MARK}(?=[\p{{L}}\p{{Sm}}-])){{1,64}}+"
 _INSIDE = r"\p{L}\p{M}\p{N}\p{Sm}"
 _OPENER = rf"(?<![{_INSIDE}'‘’-]){_MARK}(?=(?P<opened>{_WORD}))"
