@@ -14,16 +14,14 @@ from tagbridge.errors import UsageError
 from tagbridge.formats.documents import Document
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike
 from tagbridge.memory import Input
-from tagbridge.pipeline.alignment import AlignerModel, Alignment
+from tagbridge.pipeline.alignment import AlignerModel, Alignment, link_numbers
 from tagbridge.pipeline.arguments import check_choice
 from tagbridge.pipeline.checking import HARMLESS, aligned, leave_out_mismatches, lengths_agree
 from tagbridge.pipeline.inputs import General
 from tagbridge.pipeline.pairing import Pairing
 from tagbridge.pipeline.reading import Reader, read_corpora
 from tagbridge.pipeline.splitting import learned_tokenizer, link_ends, split_lines
-from tagbridge.runtime.arrays import Flags, Ints, offsets_of
 from tagbridge.runtime.threads import both, use_threads
-from tagbridge.text.corpus import Corpus
 from tagbridge.text.segmented import Segmented
 from tagbridge.text.tokenize.tokenizer import Tokenizer
 
@@ -78,13 +76,9 @@ def align(
         trained, links = _linked(corpus, kind, options, saved, not unchecked)
         corpus.report()
         links = _decided(trained, links, symmetrize).within(corpus.used)
-    source_words, target_words = corpus.positions(np.arange(len(corpus)))
-    return Alignment(
-        AlignerModel(trained, [first, second]),
-        links,
-        _numbers(links.bitext.source, link_ends(text.source, ours)[source_words] | number_tokens),
-        _numbers(links.bitext.target, link_ends(text.target, theirs)[target_words] | number_tokens),
-    )
+    ends = (link_ends(text.source, ours), link_ends(text.target, theirs))
+    numbers = link_numbers(corpus, links.bitext, (ends[0] | number_tokens, ends[1] | number_tokens))
+    return Alignment(AlignerModel(trained, [first, second]), links, *numbers)
 
 
 def _split(
@@ -122,8 +116,3 @@ def _linked(
         leave_out_mismatches(corpus, aligned([corpus]))
     trained = kind.fit(everything if (corpus.used == usable).all() else corpus.bitext(), **options)
     return trained, trained.align(everything)
-
-
-def _numbers(corpus: Corpus, ends_word: Flags) -> Ints:
-    running = offsets_of(ends_word)
-    return (running[:-1] - np.repeat(running[corpus.offsets[:-1]], corpus.lengths)).astype(np.int32)

@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from tagbridge.runtime.arrays import Flags, Hashes, Ints, numbered, offsets_of
-from tagbridge.runtime.jit import kernel
+from tagbridge.runtime.jit import in_place
 from tagbridge.text.spelling import code_points
 
 _LAST_SPACE = 0x3000
@@ -33,7 +33,10 @@ class Runs:
 
     def between_spaces(self) -> tuple["Runs", Ints]:
         """What `str.split` makes of each run, and where the pieces of each start."""
-        starts, ends, offsets = _between_spaces(self.characters, self.starts, self.ends, _IS_SPACE)
+        edges = np.empty(len(self.characters) + len(self.starts) + 2, np.int64)
+        offsets = np.zeros(len(self.starts) + 1, np.int64)
+        _between_spaces(self.characters, self.starts, self.ends, _IS_SPACE, edges, offsets)
+        starts, ends = (edges[side : 2 * offsets[-1] : 2].copy() for side in (0, 1))
         return Runs(self.characters, starts, ends), offsets
 
     def sliced(self, part: slice) -> "Runs":
@@ -47,7 +50,9 @@ class Runs:
         return numbered(self.hashes())
 
     def hashes(self) -> Hashes:
-        return _hashes(self.characters, self.starts, self.ends)
+        hashes = np.empty(len(self.starts), np.uint64)
+        _hashes(self.characters, self.starts, self.ends, hashes)
+        return hashes
 
     def interned(self) -> tuple[Ints, list[str]]:
         """The same numbers, and the distinct runs as strings."""
@@ -61,7 +66,7 @@ class Runs:
 
     def gathered(self, chosen: Ints) -> Ints:
         """The characters of the chosen runs, end to end."""
-        gathered = _gather(self.characters, self.starts, self.ends, chosen.astype(np.int32))
+        gathered = _gathered(self.characters, self.starts, self.ends, chosen)
         gathered.flags.writeable = False  # as from `code_points`, so that kernels compile once
         return gathered
 
@@ -89,8 +94,14 @@ def spell_in_utf8(pieces: Sequence[str], chosen: Ints) -> memoryview:
     encoded = [piece.encode(errors="surrogatepass") for piece in pieces]
     edges = offsets_of(np.fromiter(map(len, encoded), np.int64, len(encoded)))
     table = np.frombuffer(b"".join(encoded), np.uint8)
-    text = _gather(table, edges[:-1], edges[1:], chosen.astype(np.int32, copy=False).ravel())
-    return text.data
+    return _gathered(table, edges[:-1], edges[1:], chosen).data
+
+
+def _gathered(characters: Ints, starts: Ints, ends: Ints, chosen: Ints) -> Ints:
+    given = characters, starts, ends, chosen.astype(np.int32, copy=False).ravel()
+    gathered = np.empty(_gather(*given, np.empty(0, characters.dtype)), characters.dtype)
+    _gather(*given, gathered)
+    return gathered
 
 
 def _used(characters: Ints) -> Ints:
@@ -99,12 +110,10 @@ def _used(characters: Ints) -> Ints:
     return table
 
 
-@kernel
+@in_place
 def _between_spaces(
-    characters: Ints, starts: Ints, ends: Ints, is_space: Flags
-) -> tuple[Ints, Ints, Ints]:
-    edges = np.empty(len(characters) + len(starts) + 2, np.int64)
-    offsets = np.zeros(len(starts) + 1, np.int64)
+    characters: Ints, starts: Ints, ends: Ints, is_space: Flags, edges: Ints, offsets: Ints
+) -> None:
     found = np.uint64(0)
     for run in range(len(starts)):
         before = True
@@ -117,30 +126,26 @@ def _between_spaces(
         edges[found] = ends[run]
         found += np.uint64(not before)
         offsets[run + 1] = found >> np.uint64(1)
-    return edges[0:found:2].copy(), edges[1:found:2].copy(), offsets
 
 
-@kernel
-def _hashes(characters: Ints, starts: Ints, ends: Ints) -> Hashes:
-    hashes = np.empty(len(starts), np.uint64)
+@in_place
+def _hashes(characters: Ints, starts: Ints, ends: Ints, hashes: Hashes) -> None:
     for run in range(len(starts)):
         hashed = _BASIS
         for place in range(np.uint64(starts[run]), np.uint64(ends[run])):
             hashed = (hashed ^ np.uint64(characters[place])) * _PRIME
             hashed ^= hashed >> np.uint64(32)
         hashes[run] = hashed
-    return hashes
 
 
-@kernel
-def _gather(characters: Ints, starts: Ints, ends: Ints, chosen: Ints) -> Ints:
-    size = 0
-    for run in chosen:
-        size += ends[run] - starts[run]
-    gathered = np.empty(size, characters.dtype)
+@in_place
+def _gather(characters: Ints, starts: Ints, ends: Ints, chosen: Ints, gathered: Ints) -> np.uint64:
+    """Give the length of the chosen runs, and copy them unless `gathered` is empty."""
     done = np.uint64(0)
     for run in chosen:
-        for place in range(np.uint64(starts[run]), np.uint64(ends[run])):
-            gathered[done] = characters[place]
-            done += np.uint64(1)
-    return gathered
+        start, length = np.uint64(starts[run]), np.uint64(ends[run] - starts[run])
+        if len(gathered):
+            for step in range(length):
+                gathered[done + step] = characters[start + step]
+        done += length
+    return done

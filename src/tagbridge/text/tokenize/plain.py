@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from tagbridge.runtime.arrays import Ints
-from tagbridge.runtime.jit import kernel
+from tagbridge.runtime.jit import in_place
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.normalize import APOSTROPHES, HYPHENS
 from tagbridge.text.runs import Runs
@@ -114,8 +114,10 @@ def plain_tokens(chunk: str, pattern: regex.Pattern[str] | None = None) -> list[
 def simple_tokens(chunks: Sequence[str]) -> Corpus:
     """The `plain_tokens` of each chunk that is one word amid punctuation; none for the others."""
     runs = Runs.of(chunks)
-    starts, ends, offsets = _simple(runs.characters, runs.classes(_CLASSES), runs.starts, runs.ends)
-    ids, vocabulary = Runs(runs.characters, starts, ends).interned()
+    classes, offsets = runs.classes(_CLASSES), np.zeros(len(chunks) + 1, np.int64)
+    starts, ends = np.empty((2, len(classes)), np.int64)
+    _simple(runs.characters, classes, runs.starts, runs.ends, starts, ends, offsets)
+    ids, vocabulary = Runs(runs.characters, starts[: offsets[-1]], ends[: offsets[-1]]).interned()
     return Corpus(ids, offsets, vocabulary)
 
 
@@ -129,10 +131,16 @@ def all_plain_tokens(chunks: Sequence[str], letters: Letters = NO_LETTERS) -> Co
     return simple.replaced(others, [plain_tokens(chunks[k], pattern) for k in others.tolist()])
 
 
-@kernel
-def _simple(characters: Ints, classes: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints, Ints]:
-    firsts, stops = np.empty(len(classes), np.int64), np.empty(len(classes), np.int64)
-    offsets = np.zeros(len(starts) + 1, np.int64)
+@in_place
+def _simple(
+    characters: Ints,
+    classes: Ints,
+    starts: Ints,
+    ends: Ints,
+    firsts: Ints,
+    stops: Ints,
+    offsets: Ints,
+) -> None:
     for chunk in range(len(starts)):
         found, words, in_word = offsets[chunk], 0, False
         for place in range(starts[chunk], ends[chunk]):
@@ -149,4 +157,3 @@ def _simple(characters: Ints, classes: Ints, starts: Ints, ends: Ints) -> tuple[
             firsts[found], stops[found] = place, place + 1
             found += 1
         offsets[chunk + 1] = found
-    return firsts[: offsets[-1]], stops[: offsets[-1]], offsets
