@@ -28,8 +28,11 @@ class Component:
         self._path = path
 
     @cached_property
-    def model(self) -> "tagbridge.Model":
-        """Read on first use, since a saved pipeline has its own copy and may have moved."""
+    def tagger(self) -> "tagbridge.Model":
+        """Read on first use, since a saved pipeline has its own copy and may have moved.
+
+        spaCy looks for an attribute named `model` while loading, which would read it too soon.
+        """
         return tagbridge.load(self._path)
 
     def __call__(self, doc: Any) -> Any:
@@ -38,7 +41,7 @@ class Component:
     def pipe(self, docs: Iterable[Any], batch_size: int = 1000) -> Iterator[Any]:
         for batch in minibatch(docs, batch_size):
             sentences = [sentence for doc in batch for sentence in self._sentences(doc)]
-            tagged = self.model.tag_sents([token.text for token in each] for each in sentences)
+            tagged = self.tagger.tag_sents([token.text for token in each] for each in sentences)
             for token, (_, tag) in zip(chain(*sentences), chain(*tagged), strict=True):
                 token.tag_ = tag
                 if tag in UPOS:
@@ -52,7 +55,7 @@ class Component:
         if doc.has_annotation("SENT_START"):
             yield from ([token for token in each if not token.is_space] for each in doc.sents)
             return
-        tokenizer = self.model.tokenizer
+        tokenizer = self.tagger.tokenizer
         found = split_sentences(unwrapped(doc.text.split("\n"), tokenizer), tokenizer)
         ends = list(accumulate(len("".join(sentence.split())) for sentence in found))
         words = [token for token in doc if not token.is_space]
@@ -64,10 +67,10 @@ class Component:
     def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(exist_ok=True)
         # A pipeline is made to be shared, and the glossary quotes the training text.
-        replace(self.model, glossary=None, absent=None).save(Path(path, _FILE))
+        replace(self.tagger, glossary=None, absent=None).save(Path(path, _FILE))
 
     def from_disk(self, path: Path, exclude: Iterable[str] = ()) -> Self:
-        self.model = tagbridge.load(Path(path, _FILE))
+        self.tagger = tagbridge.load(Path(path, _FILE))
         return self
 
     def to_bytes(self, exclude: Iterable[str] = ()) -> bytes:
