@@ -25,7 +25,7 @@ from tagbridge.text.embeddings import Embeddings
 from tagbridge.text.supervision import Supervision
 from tagbridge.text.tagset import TagSet
 
-BY_HEART = Training(epochs=4, rate=0.5, dropout=0)
+BY_HEART = Training(epochs=4, rate=1.5, dropout=0)
 
 
 class _Lesson(NamedTuple):
@@ -94,7 +94,7 @@ class Learner:
         marginals[words], weights[words] = uses.allowed[uses.in_context], 1
         inertia = np.ones(len(crf.text.keys))
         inertia[: len(self._feature_uses)] += self._feature_uses
-        crf.train(order, marginals, weights, BY_HEART, inertia**2)
+        crf.train(order, marginals, weights, BY_HEART, inertia**3)
 
     @cached_property
     def sampled(self) -> Ints:
