@@ -4,8 +4,16 @@ import os
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+from zlib import crc32
 
 DATA = Path(os.environ.get("TAGBRIDGE_DATA", Path(__file__).parents[2] / "shared" / "data"))
+# Where `python -m training` keeps a combiner for each fold of languages.
+FOLDER = Path(os.environ.get("TAGBRIDGE_FOLDS", Path(__file__).parents[1] / "build" / "combiner"))
+FOLDS = 5
+
+
+def fold_of(language: str) -> int:
+    return crc32(language.encode()) % FOLDS
 
 
 @dataclass(frozen=True)
@@ -18,6 +26,14 @@ class Task:
     dev: Path | None = None
     gold: Path | None = None
     text: Path | None = None
+
+    @property
+    def combiner(self) -> Path:
+        """The weights that never met the target language, as every reported figure needs."""
+        path = FOLDER / f"fold-{fold_of(self.target)}.safetensors"
+        if not path.exists():
+            raise SystemExit(f"{path} is missing; `python -m training` makes it")
+        return path
 
     def inputs(self) -> dict[str, list[Path]]:
         """The files of a zero-resource run, as keywords of `tagbridge.induce`."""

@@ -1,138 +1,99 @@
 """The default method on some suites: its accuracy, its self-knowledge, and variations of it.
 
-Each task is read and aligned once. Every row but `default` is named with --rows, by its start.
+Each language is scored with the combiner that never met it, so run `python -m training` first.
+Every row but `default` is named with --rows, by its start.
 """
 
 import argparse
 import warnings
-from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
-from functools import cache, cached_property
-from pathlib import Path
-from statistics import correlation, mean
+from statistics import mean
 
 import numpy as np
 
 import tagbridge
 from benchmarks import data
-from benchmarks.speaker import Speaker
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.treebank import read_treebank
-from tagbridge.methods import default
-from tagbridge.methods.contract import Task
-from tagbridge.pipeline.glossing import glossary_of
-from tagbridge.pipeline.inputs import Inputs
+from tagbridge.pipeline.choosing import with_sources
+from tagbridge.pipeline.inputs import Corpora
 from tagbridge.pipeline.preparation import prepare
 from tagbridge.runtime.threads import use_threads
-from tagbridge.settings import Settings
-from tagbridge.taggers.contract import Tagger
-from tagbridge.taggers.crf import CrfTagger, Training
-from tagbridge.text.supervision import Supervision
+from training.examples import LANGUAGES, treebank_of
+from training.tasks import bible, source_files
 
 BINS = 10
 
 
 class Run:
-    """One task, prepared."""
+    """One task, prepared once."""
 
     def __init__(self, spec: data.Task, split: str) -> None:
-        self.spec = spec
-        self.task = prepare(Inputs(**spec.inputs())).task()
-        self.truth = read_treebank(TextFile(getattr(spec, split)))
-        self.induced = default.induce(self.task)
+        self.spec, self.gold = spec, getattr(spec, split)
+        self.prepared = prepare(Corpora(**spec.inputs()), LANGUAGES)
+        self.model = self.prepared.fit(combiner=spec.combiner)
 
-    @cached_property
-    def speaker(self) -> Speaker:
-        return Speaker(self.spec.gold)
+    def induced(self, inputs: Corpora) -> tagbridge.Model:
+        return prepare(inputs, LANGUAGES).fit(combiner=self.spec.combiner)
 
-    def right(self, tagger: Tagger) -> np.ndarray:
-        found = np.array(tagger.tags)[tagger.predict(self.truth.corpus)]
-        return found == np.array(self.truth.tags)[self.truth.labels]
-
-    def trust(self) -> dict[str, float]:
-        """The estimate, and how far confidence is from accuracy over ten bins of confidence."""
-        tagger, corpus = self.induced.tagger, self.truth.corpus
-        sure = tagger.probabilities(corpus)[range(corpus.word_count), tagger.predict(corpus)]
-        right = self.right(tagger)
+    def figures(self) -> dict[str, float]:
+        """Calibration error is the gap between confidence and accuracy, over ten bins."""
+        truth, tagger = read_treebank(TextFile(self.gold)), self.model.tagger
+        labels, raw = (
+            tagger.predict(truth.corpus),
+            tagbridge.evaluate(self.model, self.gold, raw=True),
+        )
+        sure = tagger.probabilities(truth.corpus)[range(len(labels)), labels]
+        right = np.array(tagger.tags)[labels] == np.array(truth.tags)[truth.labels]
         gaps = np.bincount(np.minimum(sure * BINS, BINS - 1).astype(int), sure - right)
+        quality = self.model.record["quality"]
+        miss = abs(quality["accuracy"] - raw.accuracy)
         return {
-            "estimate": self.induced.findings["quality"]["accuracy"],
-            "mean confidence": 100 * float(sure.mean()),
+            "default": raw.accuracy,
+            **{f"{unit} F1": raw.raw[unit].f1 for unit in ("tokens", "words", "tags")},
+            "estimate": quality["accuracy"],
+            "miss": miss,
+            "in range": 100.0 * (miss <= quality["margin"]),
+            "confidence": 100 * float(sure.mean()),
             "calibration error": 100 * float(np.abs(gaps).sum()) / len(sure),
-            "right among the surer half": 100 * right[sure >= np.median(sure)].mean(),
         }
 
 
-Row = Callable[[Run], Tagger]
+Row = Callable[[Run], tagbridge.Model]
 
 
 def without(**changes: dict[str, float]) -> Row:
-    return lambda run: default.induce(replace(run.task, settings=Settings.of(changes))).tagger
+    return lambda run: run.prepared.fit(settings=changes, combiner=run.spec.combiner)
 
 
-def answered(count: int) -> Row:
-    def row(run: Run) -> Tagger:
-        asked = glossary_of(run.task, run.induced).to_review(count)
-        answers = run.speaker.answers(entry.word for entry in asked)
-        return default.induce(replace(run.task, supervision=Supervision(answers))).tagger
-
-    return row
-
-
-def with_gold(run: Run) -> Tagger:
-    return default.induce(
-        replace(run.task, supervision=Supervision(sentences=(run.speaker.sentences(50),)))
-    ).tagger
-
-
-def gold_alone(run: Run) -> Tagger:
-    return CrfTagger.fit(run.speaker.sentences(50).evidence(), 0, training=Training(epochs=20))
-
-
-@cache
-def _source_tagger(language: str) -> tagbridge.Model | None:
-    """From the language's training file, or else from its dev and test files."""
-    files = sorted(data.DATA.glob(f"*/{language}.train.*"))
-    files = files or sorted((data.DATA / "treebanks").glob(f"{language}.*"))
-    return tagbridge.train(files) if files else None
-
-
-def _bible(language: str) -> Path:
-    return data.DATA / f"bible/{language}.tsv.gz"
-
-
-def all_bibles_voting(run: Run) -> Tagger:
+def all_bibles_voting(run: Run) -> tagbridge.Model:
+    """Every other whole Bible whose language has tagged text is on offer."""
     names = {path.name.split(".")[0] for path in (data.DATA / "bible").glob("*.tsv.gz")}
-    others = [name for name in sorted(names - {run.spec.target}) if _source_tagger(name)]
-    taggers, bibles = list(map(_source_tagger, others)), list(map(_bible, others))
-    return _induced(Inputs(taggers, bibles, _bible(run.spec.target)))
+    treebanks = {name: _treebank(name) for name in sorted(names - {run.spec.target})}
+    others = [name for name, treebank in treebanks.items() if treebank]
+    sides = [treebanks[name] for name in others], list(map(bible, others)), run.spec.corpora[0][1]
+    # Bibles are read once, however many targets they serve.
+    return run.induced(with_sources(Corpora(*sides), LANGUAGES.reader))
 
 
-def with_bible(run: Run) -> Tagger:
+def _treebank(language: str) -> object:
+    african = data.DATA / f"masakhapos/{language}.train.txt.gz"
+    return african if african.exists() else source_files(language) and treebank_of(language)
+
+
+def with_bible(run: Run) -> tagbridge.Model:
     inputs = run.spec.inputs()
-    inputs["source"].append(_bible(run.spec.source))
-    inputs["target"].append(_bible(run.spec.target))
-    return _induced(Inputs(**inputs))
-
-
-def _induced(inputs: Inputs) -> Tagger:
-    task: Task = prepare(inputs).task()
-    return default.induce(task).tagger
+    inputs["source"].append(bible(run.spec.source))
+    inputs["target"].append(bible(run.spec.target))
+    return run.induced(Corpora(**inputs))
 
 
 ROWS: dict[str, Row] = {
+    "without combiner": without(combiner={"trust": 0}),
     "without sure links": without(votes={"certainty": 0.5}),
-    "without possessives": without(votes={"possessive_shift": 0}),
-    "without plausibility": without(votes={"rare_in_closed_class": 1, "name_in_lower_case": 1}),
     "without neighbours": without(neighbours={"lenders": 0}),
     "without consensus": without(consensus={"rounds": 0}),
-    "without clusters": without(embeddings={"coarse_clusters": 1, "fine_clusters": 1}),
     "without treebank": without(treebank={"least_kinship": 2}),
-    "without genre": without(treebank={"genre_correction": 0}),
-    **{f"answers: {count}": answered(count) for count in (25, 50, 100, 200, 300)},
-    "gold: 50 sentences": with_gold,
-    "gold: 50 sentences alone": gold_alone,
     "voting": all_bibles_voting,
     "bible added": with_bible,
 }
@@ -147,33 +108,26 @@ def main() -> None:
     parser.add_argument("--threads", type=int)
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", tagbridge.InputWarning)
-    rows = {"default": lambda run: run.induced.tagger}
-    rows |= {name: row for name, row in ROWS.items() if name.startswith(tuple(arguments.rows))}
-    pairs = []
+    rows = {name: row for name, row in ROWS.items() if name.startswith(tuple(arguments.rows))}
+    everything = []
     for suite in arguments.suites:
-        columns = defaultdict(list)
+        results = []
         for spec in data.suite(suite):
             if getattr(spec, arguments.split) and spec.target in (arguments.only or [spec.target]):
                 with use_threads(arguments.threads):
                     run = Run(spec, arguments.split)
-                    found = {name: 100 * run.right(row(run)).mean() for name, row in rows.items()}
-                    found |= run.trust()
-                _show(f"{suite} {spec.target}", found)
-                pairs.append((found["estimate"], found["default"]))
-                for name, figure in found.items():
-                    columns[name].append(figure)
-        _show(f"{suite} mean", {name: mean(figures) for name, figures in columns.items()})
-    if len(pairs) > 2:
-        misses = np.array([abs(estimate - accuracy) for estimate, accuracy in pairs])
-        summary = {"mean miss": misses.mean(), "worst miss": misses.max()}
-        summary |= {"within 8": 100 * (misses <= 8).mean()}
-        _show("estimate", summary | {"correlation": correlation(*zip(*pairs, strict=True))})
+                    results.append(run.figures())
+                    for name, row in rows.items():
+                        results[-1][name] = tagbridge.evaluate(row(run), run.gold).accuracy
+                _show(f"{suite} {spec.target}", results[-1:])
+        _show(f"{suite} mean", results)
+        everything += results
+    _show("all tasks", everything)
 
 
-def _show(label: str, figures: dict[str, float]) -> None:
-    print(
-        label, *(f"{name} {figure:.2f}" for name, figure in figures.items()), sep=" | ", flush=True
-    )
+def _show(label: str, results: list[dict[str, float]]) -> None:
+    means = (f"{name} {mean(each[name] for each in results):.2f}" for name in results[0])
+    print(label, *means, sep=" | ", flush=True)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,8 @@ from benchmarks.processes import TAGBRIDGE, measure
 def run(task: Task, gold: Path, options: list[str]) -> tuple[float, float, float]:
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder) / "model.tagger"
+        if not any(option.startswith("--method") for option in options):
+            options = [*options, "--combiner", task.combiner]
         cost = measure(*TAGBRIDGE, "induce", *as_options(task.inputs()), *options, "-o", model)
         return tagbridge.evaluate(model, gold).accuracy, *cost
 

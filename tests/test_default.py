@@ -49,7 +49,7 @@ def test_consensus_overrules_a_stray_vote_and_fills_a_gap_by_ending():
     votes = np.array([[word in nouns, word in verbs] for word in words], np.float32)
     votes[0] = 0, 0.6
     factors = np.ones((len(types), 2), np.float32)
-    ballot = Votes(types, votes, factors, np.zeros(len(words), np.bool_), np.zeros(2))
+    ballot = Votes(types, votes, factors, np.zeros(len(words), np.bool_))
     posteriors = consensus.consensus(ballot, factors, Settings().consensus)
     assert posteriors.sum(axis=1) == pytest.approx(1, abs=1e-3)
     assert posteriors.argmax(axis=1).tolist() == [int(word.endswith("at")) for word in words]

@@ -21,7 +21,7 @@ def saved(model, path):
 
 
 def same_weights(one, other):
-    return np.array_equal(one.tagger.weights, other.tagger.weights)
+    return np.array_equal(*(each.tagger.state().arrays["weights"] for each in (one, other)))
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def prepared():
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"dictionary": {"el": "PRON"}, "gold": GOLD}, {"method": "mishra"}, {"method": "agic"}],
+    [{}, {"dictionary": {"zorro": "NOUN"}, "gold": GOLD}, {"method": "mishra"}, {"method": "agic"}],
 )
 def test_induce_is_prepare_and_fit_also_after_saving(prepared, options, tmp_path):
     whole = saved(tagbridge.induce(TREEBANK, SOURCE, TARGET, TARGET, **options), tmp_path / "a")
@@ -43,7 +43,7 @@ def test_induce_is_prepare_and_fit_also_after_saving(prepared, options, tmp_path
 
 def test_fitting_leaves_the_corpus_as_it_was(prepared):
     before = prepared.fit()
-    assert not same_weights(before, prepared.fit(dictionary={"el": "NOUN"}, gold=GOLD))
+    assert not same_weights(before, prepared.fit(dictionary={"zorro": "VERB"}, gold=GOLD))
     assert same_weights(before, prepared.fit())
 
 

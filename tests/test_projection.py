@@ -13,7 +13,6 @@ from tagbridge.api.demo import GOLD, SOURCE, TARGET, TREEBANK
 from tagbridge.projection.neighbours import neighbour_prior
 from tagbridge.projection.task import Source, Task
 from tagbridge.projection.translation import kinship, translated
-from tagbridge.projection.universals import with_possessives
 from tagbridge.projection.votes import Votes, source_weights
 from tagbridge.taggers.adjusting import tempered
 from tagbridge.text.corpus import Corpus
@@ -43,7 +42,7 @@ def test_the_source_that_links_best_leads():
 
     task = Task(text, [source(0, 0.9), source(1, 1), source(0, 0.9)])
     assert task.best_source is task.sources[1]
-    assert source_weights(task) == pytest.approx([0.9**60, 1, 0.9**60], rel=1e-3)
+    assert source_weights(task) == pytest.approx([0.9**20, 1, 0.9**20], rel=1e-3)
     assert Votes.of(task, WordTypes.of(text)).weights.argmax(axis=1).tolist() == [1] * 4
 
 
@@ -69,16 +68,6 @@ def test_a_word_with_no_votes_takes_after_words_in_like_contexts():
     hen, sit = (prior[types.words.index(word)] for word in ("hen", "sit"))
     assert hen[0] > 10 * hen[1]
     assert sit[1] > 10 * sit[0]
-
-
-def test_a_pronoun_among_determiners_votes_mostly_as_one():
-    tags = "DET", "NOUN", "PRON", "VERB"
-    text = corpus(*["see the dog"] * 9, "see my dog", "she runs")
-    labels = [*[3, 0, 1] * 9, 3, 2, 1, 2, 3]
-    marginals = np.eye(4, dtype=np.float32)[labels]
-    shifted = with_possessives(marginals, text, tags, 0.7)
-    assert shifted[28] == pytest.approx([0.7, 0, 0.3, 0])
-    assert shifted[30].tolist() == marginals[28].tolist() == [0, 0, 1, 0]
 
 
 def test_tempering_lowers_confidence_and_keeps_the_tags():

@@ -15,7 +15,8 @@ _ONE_LINE = str.maketrans("\n\r", "  ")
 class Lines:
     """Text, a line at a time: each is a string, or a list of words that are not split again."""
 
-    def __init__(self, lines: Iterable[str | Sequence[str]]) -> None:
+    def __init__(self, lines: Iterable[str | Sequence[str]], name: str = "<Lines>") -> None:
+        self.name = name
         self.lines = [each if isinstance(each, str) else _words(each) for each in _items(lines)]
 
     def content(self) -> str:

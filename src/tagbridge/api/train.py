@@ -11,7 +11,7 @@ from tagbridge.errors import UsageError
 from tagbridge.formats.parallel import Document
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, TextFile
 from tagbridge.formats.treebank import read_treebank
-from tagbridge.formats.vectors import describe_vectors
+from tagbridge.formats.vectors import describe_bytes
 from tagbridge.model import Model, Seen
 from tagbridge.pipeline.arguments import check_choice, listed
 from tagbridge.pipeline.inputs import Files, General
@@ -101,7 +101,7 @@ def train(
         role: [file.describe() for file in group] for role, group in files.items() if group
     }
     if vectors:
-        described["vectors"] = [describe_vectors(vectors)]
+        described["vectors"] = [describe_bytes(vectors)]
     settings: dict[str, object] = {"seed": seed, "pretokenized": pretokenized}
     settings |= {"mix": mix} if own and other else {}
     settings |= {"stems": stems, "related_stems": related_stems} if stems else {}

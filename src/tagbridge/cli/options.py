@@ -26,6 +26,7 @@ _TYPED_AS = {
     "settings": Set,
     "sides": Annotated[Sequence[str], Parameter(show_default=False, metavar="A,B")],
     "vectors": str | None,
+    "combiner": str | None,
 }
 
 

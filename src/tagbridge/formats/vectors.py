@@ -76,7 +76,7 @@ def _numbers(fields: list[str]) -> int:
     return len(fields) - 1
 
 
-def describe_vectors(given: PathLike) -> dict[str, str]:
+def describe_bytes(given: PathLike) -> dict[str, str]:
     """The hash is of the bytes, since such a file can be too large to hold as lines."""
     path = Path(given)
     if not path.is_file():

@@ -21,7 +21,7 @@ TreebankLike = Union["Model", Input]
 
 # Options that only one method can use.
 _METHOD_OF = {"tagger": "huck", "vectors": "huck"} | dict.fromkeys(
-    ("dictionary", "gold", "encoder", "settings"), "default"
+    ("dictionary", "gold", "encoder", "settings", "combiner"), "default"
 )
 
 
@@ -62,12 +62,14 @@ class Corpora(General):
     Parameters
     ----------
     treebank
-        Tagged text in the source language, or a saved tagger for it.
+        Tagged text in the source language, or a saved tagger for it. A folder of them is paired
+        with a folder as --source, by the names of their files.
     source
         Text in the source language; if it is tagged, it needs no treebank. Repeat --treebank,
         --source and --target in step for more corpora or languages; one given once serves all.
     target
-        Its translation, line for line. Bibles are paired by reference.
+        Its translation: line for line, or as a whole text. Folders are paired by file name, and
+        Bibles by reference. For a Bible given alone, sources are downloaded.
     text
         More text in the target language, untagged.
     relay
@@ -79,10 +81,15 @@ class Corpora(General):
         chooses the tier of an interlinear --text or --gold.
     unchecked
         Take the pairs as they stand, without checking their language or that they are in step.
+        Long lines stay whole.
     aligner
         The kind of aligner, as in `align`.
     links
         Your own links for each corpus, in Pharaoh format, in place of an aligner's.
+    more_sources
+        Also pick from the Bibles and treebanks that are used when no source is given.
+    most_sources
+        How many source languages may vote, the best on a sample; 6 for the default method.
     letters
         The marks that are letters in the target language, such as "+'", in place of those that
         are learned.
@@ -101,11 +108,15 @@ class Corpora(General):
     unchecked: bool = False
     aligner: str = "hmm"
     links: Files = ()
+    more_sources: bool = False
+    most_sources: int | None = None
     letters: str | None = None
     column: Column = "upos"
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.most_sources is not None and self.most_sources < 1:
+            raise UsageError(f"--most-sources must be at least 1, not {self.most_sources}")
         if self.relay and (self.parallel or self.links):
             raise UsageError("--relay goes with --source, and not with --parallel or --links")
 
@@ -124,6 +135,8 @@ class Fitting:
         A table that maps your own labels in those files to tags.
     settings
         Change a tuned number of the default method, such as votes.certainty=2.
+    combiner
+        Other weights for its combiner, such as those that leave a language out.
     encoder
         Also use a pretrained multilingual encoder: a Hugging Face name or a folder, or XLM-R if no
         value follows. With --text, no parallel text is needed.
@@ -141,6 +154,7 @@ class Fitting:
     gold: Files = ()
     labels: Files = ()
     settings: Changes = ()
+    combiner: PathLike | None = None
     encoder: str | None = None
     keep_encoder: bool = False
     method: str = "default"

@@ -13,6 +13,7 @@ from tagbridge.formats.documents import Document
 from tagbridge.formats.parallel import pair_documents
 from tagbridge.pipeline.arguments import listed
 from tagbridge.pipeline.checking import aligned, check_language, checked
+from tagbridge.pipeline.choosing import with_sources
 from tagbridge.pipeline.inputs import Corpora, Fitting
 from tagbridge.pipeline.own_links import joined_links, own_links
 from tagbridge.pipeline.pairing import Pairing
@@ -45,6 +46,7 @@ def prepare(
         texts = [reader.document(each, listed(options.sides)) for each in listed(options.text)]
         if texts and not (options.source or options.target or options.parallel):
             return _unpaired(texts, languages, options, splits)
+        options = with_sources(options, reader)
         rows = read_rows(options, languages, reader)
         rows += _relay_rows(rows, reader, options)
         return _prepared(rows, texts, options, splits)
@@ -127,7 +129,9 @@ def _links(rows: dict[Pairing, Row], targets: dict[Document, Segmented], options
     corpora, kind, own = list(rows), ALIGNERS[options.aligner], []
     for corpus, (language, parallel, file) in rows.items():
         if file:
-            ours = link_ends(parallel.source, language.words[parallel.source])
+            ours = link_ends(
+                parallel.source, language.split(parallel.source, options.is_pretokenized("source"))
+            )
             theirs = link_ends(parallel.target, targets[parallel.target])
             own.append(own_links(file, corpus, (ours, theirs)))
     if own:

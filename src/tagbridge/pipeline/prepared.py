@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from tagbridge.errors import UsageError
 from tagbridge.formats.documents import Document
-from tagbridge.formats.vectors import describe_vectors
+from tagbridge.formats.vectors import describe_bytes
 from tagbridge.memory import PathLike
 from tagbridge.methods.contract import METHODS, Induced
 from tagbridge.model import Model, Seen
@@ -131,17 +131,24 @@ class Prepared:
             supervision,
             Settings.of(fitting.settings),
             self.options["seed"] if seed is None else seed,
-            *(fitting.tagger, fitting.vectors, fitting.encoder, fitting.keep_encoder),
+            *(
+                fitting.tagger,
+                fitting.vectors,
+                fitting.encoder,
+                fitting.keep_encoder,
+                fitting.combiner,
+            ),
         )
 
     def model(self, task: Task, induced: Induced, fitting: Fitting, files: dict[str, Any]) -> Model:
         """`files` describes those that the supervision came from."""
         options = self.options | {"seed": task.seed}
         options |= {"tagger": fitting.tagger} if fitting.tagger else {}
-        vectors = {"vectors": [describe_vectors(fitting.vectors)]} if fitting.vectors else {}
+        given = {"vectors": fitting.vectors, "combiner": fitting.combiner}
+        files = files | {role: [describe_bytes(path)] for role, path in given.items() if path}
         record: dict[str, Any] = {"method": fitting.method, "settings": options}
         record |= {"tuned": task.settings.values()} if fitting.method == "default" else {}
-        record |= {"files": self.files | files | vectors, **induced.findings}
+        record |= {"files": self.files | files, **induced.findings}
         tokenizer = taught_tokenizer(self.tokenizer, task.supervision)
         if said := spelling_messages(tokenizer):
             record["messages"] = [*said, *record.get("messages", ())]

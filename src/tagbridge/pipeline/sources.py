@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from tagbridge.formats.documents import Document
 from tagbridge.formats.modelfile import is_model_file
 from tagbridge.formats.textfile import TextFile
 from tagbridge.formats.treebank import read_treebank
+from tagbridge.memory import Lines
 from tagbridge.model import Model
 from tagbridge.pipeline.arguments import HasModel, as_model, identity, is_workspace
 from tagbridge.pipeline.inputs import Corpora, TreebankLike
@@ -64,7 +66,8 @@ class SourceLanguage:
         file = TextFile(given, options.encoding)
         treebank = read_treebank(file, options.column)
         known = options.column, treebank.tags, tokenizer_from_treebank(treebank.text), treebank
-        return cls(file.name, file.describe(), *known, seed=options.seed)
+        name = given.name if isinstance(given, Lines) else file.name
+        return cls(name, file.describe() | {"name": Path(name).name}, *known, seed=options.seed)
 
     @classmethod
     def of_model(cls, name: str, model: Model) -> Self:
@@ -89,15 +92,13 @@ class SourceLanguage:
         return CrfTagger.fit(self.treebank.evidence(), self.seed)
 
     def split(self, document: Document, pretokenized: bool) -> Segmented:
-        if document not in self.words:
-            self.words[document] = split_lines(document, self.tokenizer, pretokenized)
-        return self.words[document]
+        return self.words.get(document) or split_lines(document, self.tokenizer, pretokenized)
 
     def tag_whole(self, document: Document, pretokenized: bool) -> None:
         """For a text that many targets will draw on."""
         if self.tagger and document not in self.tagged:
-            text = self.split(document, pretokenized).corpus
-            self.tagged[document] = Tagging.of(self.tagger, text)
+            self.words[document] = self.split(document, pretokenized)
+            self.tagged[document] = Tagging.of(self.tagger, self.words[document].corpus)
 
     def tagging(self, corpus: Pairing) -> Tagging:
         """Of the source side of the pairs in use."""

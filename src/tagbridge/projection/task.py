@@ -56,7 +56,7 @@ class Task:
     """`target` holds every line of every target document once; `text` is more untagged text.
 
     `treebanks` are those of all source languages, even if there is no parallel text. `tagger`,
-    `vectors`, `encoder` and `keep_encoder` are the options of `induce`.
+    `vectors`, `encoder`, `keep_encoder` and `combiner` are the options of `induce`.
     """
 
     target: Corpus
@@ -70,6 +70,7 @@ class Task:
     vectors: PathLike | None = None
     encoder: str | None = None
     keep_encoder: bool = False
+    combiner: PathLike | None = None
 
     @cached_property
     def tags(self) -> TagSet:

@@ -1,20 +1,16 @@
 """A CRF learns from projected evidence and a related language's treebank."""
 
-from itertools import compress
-
 import numpy as np
 
+from tagbridge.projection.signs import with_signs
 from tagbridge.projection.task import Task
 from tagbridge.projection.translation import kinship, translated
-from tagbridge.runtime.arrays import Floats, normalized
 from tagbridge.runtime.threads import serial_algebra
 from tagbridge.settings.projection import TrainingSettings
-from tagbridge.taggers.adjusting import with_new_marks
 from tagbridge.taggers.cluster_features import ClusterFeatures
 from tagbridge.taggers.crf import CrfTagger, Training
 from tagbridge.text.embeddings import Embeddings
 from tagbridge.text.evidence import Evidence
-from tagbridge.text.word_types import PUNCTUATION, kinds
 
 
 def trained(
@@ -26,7 +22,7 @@ def trained(
     training = _training(schedule, sum(part.corpus.word_count for part in parts))
     whole = Evidence.join(parts)
     tagger = CrfTagger.fit(whole, task.seed, features, training)
-    return with_new_marks(tagger, *_marks(whole))
+    return with_signs(tagger, task, whole.corpus)
 
 
 def _training(schedule: TrainingSettings, words: int) -> Training:
@@ -34,14 +30,6 @@ def _training(schedule: TrainingSettings, words: int) -> Training:
     return Training(
         int(epochs), schedule.rate, word_dropout=schedule.word_dropout, dropout=schedule.dropout
     )
-
-
-def _marks(evidence: Evidence) -> tuple[list[str], Floats]:
-    """The punctuation marks of a text, and the share of each tag among them."""
-    text = evidence.corpus.folded
-    is_mark = (kinds(text.vocabulary) == PUNCTUATION) & (text.counts > 0)
-    tags = normalized(evidence.tag_weights[is_mark[text.ids]]).sum(axis=0)
-    return list(compress(text.vocabulary, is_mark)), normalized(tags + 1e-3)
 
 
 def _borrowed(task: Task) -> list[Evidence]:

@@ -14,10 +14,9 @@ from tagbridge.text.word_types import KINDS, LETTERS, LOWER, WordTypes, kinds
 
 @dataclass(frozen=True, eq=False)
 class TagStatistics:
-    """How a source language uses its tags: how often, which are open classes, and what each of
+    """How a source language uses its tags: which are open classes, and what each of
     the `KINDS` of word and each word without letters takes."""
 
-    shares: Floats
     is_open: Flags
     by_kind: Floats
     by_sign: dict[str, Floats]
@@ -33,7 +32,6 @@ class TagStatistics:
         # A kind that the source lacks is taken to be like its other words without letters.
         by_kind[LETTERS + 1 :] += normalized(by_kind[LETTERS + 1 :].sum(axis=0)) * 1e-3
         return cls(
-            normalized(by_type.sum(axis=0)),
             novelty > settings.open_novelty * usual,
             normalized(by_kind),
             {text.vocabulary[sign]: normalized(by_type[sign]) for sign in signs},
@@ -58,20 +56,3 @@ class TagStatistics:
         if "PROPN" in tags:
             factors[types.case == LOWER, tags.index("PROPN")] = settings.name_in_lower_case
         return factors
-
-
-def with_possessives(marginals: Floats, source: Corpus, tags: TagSet, shift: float) -> Floats:
-    """A pronoun that stands where determiners stand is mostly translated by a determiner."""
-    if not {"PRON", "DET"} <= {*tags}:
-        return marginals
-    text, labels = source.folded, marginals.argmax(axis=1)
-    pronoun, determiner = pair = [tags.index("PRON"), tags.index("DET")]
-    slots = np.roll(labels, 1) * len(tags) + np.roll(labels, -1)
-    uses = np.bincount(slots, minlength=len(tags) ** 2)
-    fillers = sum_rows(slots, marginals[:, pair], len(uses)) / np.maximum(uses, 1)[:, None]
-    share = normalized(sum_rows(text.ids, fillers[slots], len(text.vocabulary)))[:, 1]
-    moved = marginals[:, pronoun] * shift * np.clip(5 * (share - 0.5), 0, 1)[text.ids]
-    shifted = marginals.copy()
-    shifted[:, pronoun] -= moved
-    shifted[:, determiner] += moved
-    return shifted

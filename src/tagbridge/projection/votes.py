@@ -6,12 +6,9 @@ from typing import Self
 import numpy as np
 
 from tagbridge.projection.task import Source, Task
-from tagbridge.projection.universals import TagStatistics, with_possessives
+from tagbridge.projection.universals import TagStatistics
 from tagbridge.runtime.arrays import Flags, Floats, Ints, normalized
 from tagbridge.runtime.jit import kernel
-from tagbridge.text.evidence import widened
-from tagbridge.text.segmented import Treebank
-from tagbridge.text.tagset import UNTAGGED, TagSet
 from tagbridge.text.word_types import LETTERS, SYMBOLS, WordTypes, kinds
 
 
@@ -20,15 +17,12 @@ class Votes:
     """A row of `weights` for each word sums to at most one: the strength of what is known of it.
 
     `plausibility` has a factor for each tag of each type. The votes of a `settled` word are final.
-    `genre_bias` is how much commoner each tag is in the treebank than in the source text, as a
-    logarithm: a Bible, for one, has few adjectives.
     """
 
     types: WordTypes
     weights: Floats
     plausibility: Floats
     settled: Flags
-    genre_bias: Floats
 
     @classmethod
     def of(cls, task: Task, types: WordTypes) -> Self:
@@ -50,8 +44,7 @@ class Votes:
         plausibility = statistics.plausibility(types, task.tags, settings)
         votes *= plausibility[types.ids]
         votes /= np.maximum(votes.sum(axis=1, keepdims=True), 1)
-        bias = _genre_bias(best.treebank, statistics, task.tags)
-        return cls(types, votes, plausibility, is_sign, bias)
+        return cls(types, votes, plausibility, is_sign)
 
 
 def source_weights(task: Task) -> Floats:
@@ -64,7 +57,6 @@ def source_weights(task: Task) -> Floats:
 def _vote(source: Source, weight: float, task: Task, types: WordTypes, votes: Floats) -> None:
     links, words, settings = source.links, source.bitext.source.folded, task.settings.votes
     marginals = source.probabilities(task.tags)
-    marginals = with_possessives(marginals, words, task.tags, settings.possessive_shift)
     ends = source.target_positions[links.target]
     kind = types.kind[types.ids[ends]]
     from_word = (kinds(words.vocabulary) == LETTERS)[words.ids[links.source]]
@@ -81,12 +73,3 @@ def add_votes(
     for link in range(len(source)):
         for tag in range(votes.shape[1]):
             votes[target[link], tag] += np.float32(strengths[link]) * marginals[source[link], tag]
-
-
-def _genre_bias(treebank: Treebank | None, statistics: TagStatistics, tags: TagSet) -> Floats:
-    if treebank is None:
-        return np.zeros(len(tags), np.float32)
-    counts = np.bincount(treebank.labels[treebank.labels != UNTAGGED], minlength=len(treebank.tags))
-    (shares,) = normalized(widened(counts.astype(np.float32)[None], treebank.tags, tags))
-    bias: Floats = np.log((shares + 0.003) / (statistics.shares + 0.003))
-    return bias

@@ -22,6 +22,7 @@ class Settings:
     embeddings: projection.EmbeddingSettings = field(default_factory=projection.EmbeddingSettings)
     treebank: projection.TreebankSettings = field(default_factory=projection.TreebankSettings)
     training: projection.TrainingSettings = field(default_factory=projection.TrainingSettings)
+    combiner: projection.CombinerSettings = field(default_factory=projection.CombinerSettings)
     estimate: projection.EstimateSettings = field(default_factory=projection.EstimateSettings)
     supervision: SupervisionSettings = field(default_factory=SupervisionSettings)
     encoder: EncoderSettings = field(default_factory=EncoderSettings)

@@ -8,8 +8,7 @@ from tagbridge.settings.tuning import tuned
 @dataclass(frozen=True)
 class VoteSettings:
     certainty: float = tuned(2.5, "A link weighs as its agreement to this power", most=10)
-    source_power: float = tuned(12.0, "A source weighs as its linked share to this power")
-    possessive_shift: float = tuned(0.7, "How far a pronoun in a determiner's slot moves", most=1)
+    source_power: float = tuned(4.0, "A source weighs as its linked share to this power")
     on_signs: float = tuned(0.3, "Weight of votes on digits and punctuation")
     on_symbols: float = tuned(3.0, "Weight of votes on symbols, which may stand for words")
     open_novelty: float = tuned(0.8, "Relative rate of new words that makes a class open")
@@ -50,7 +49,6 @@ class EmbeddingSettings:
 class TreebankSettings:
     least_kinship: float = tuned(0.3, "Share of look-alike links at which it is translated")
     least_share: float = tuned(0.3, "Share of a word's uses that its translation needs", most=1)
-    genre_correction: float = tuned(1.5, "Shift of tags towards their shares in it", most=10)
 
 
 @dataclass(frozen=True)
@@ -66,6 +64,15 @@ class TrainingSettings:
 
 
 @dataclass(frozen=True)
+class CombinerSettings:
+    trust: float = tuned(0.65, "Scale of its corrections; 0 goes without them", most=2)
+    caution: float = tuned(2.0, "Power by which that falls on an unfamiliar task")
+    close_relative: float = tuned(0.52, "Linked share times root kinship at which it ends", 0.01)
+    without: float = tuned(0.4, "Inverse temperature of a tagger that it cannot correct", 0.01, 2)
+
+
+@dataclass(frozen=True)
 class EstimateSettings:
-    offset: float = tuned(4.0, "Points by which accuracy lies above consistency", -100, 100)
-    margin: int = tuned(8, "The estimate's stated margin", most=100)
+    caution: float = tuned(0.0, "Points taken off the estimate", most=100)
+    margin: int = tuned(10, "Its stated margin", most=100)
+    inverse_temperature: float = tuned(1.0, "Factor on the one that is learned", 0.01, 10)

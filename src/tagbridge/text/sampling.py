@@ -25,3 +25,9 @@ def sample(corpus: Corpus, words: int) -> Ints:
     lots = [crc32(" ".join(each).encode(errors="replace")) for each in sentences]
     order = firsts[np.argsort(lots, kind="stable")]
     return order[offsets_of(corpus.lengths[order])[:-1] < words]
+
+
+def spread_sample(corpus: Corpus, words: int = 5_000) -> Corpus:
+    """Evenly spaced sentences, of about that many words at most."""
+    filled = np.flatnonzero(corpus.lengths)
+    return corpus.select(filled[:: corpus.word_count // words + 1]).compacted()

@@ -1,0 +1,36 @@
+"""Apply the combiner to what projection gave."""
+
+import numpy as np
+
+from tagbridge.projection.combiner.features import Features
+from tagbridge.projection.combiner.network import Network
+from tagbridge.projection.combiner.offsets import corrected, trust_in
+from tagbridge.projection.projected import Projected
+from tagbridge.projection.task import Task
+from tagbridge.runtime.arrays import normalized, sum_rows
+from tagbridge.taggers.adjusting import tempered
+from tagbridge.taggers.crf import CrfTagger
+from tagbridge.text.evidence import Evidence
+from tagbridge.text.sampling import spread_sample
+from tagbridge.text.tagset import is_mostly_upos
+
+
+def combined(task: Task, projected: Projected, network: Network) -> CrfTagger:
+    """It knows only UPOS, so a tagger with another tag set is just made less sure of itself."""
+    settings = task.settings.combiner
+    if not (is_mostly_upos(task.tags) and settings.trust):
+        return tempered(projected.tagger, settings.without)
+    known = [network.familiarity(spread_sample(each.bitext.source)) for each in task.sources]
+    features = Features.of(task, projected, lead=int(np.argmax(known)))
+    trust = trust_in(network, features.language, settings)
+    return corrected(projected.tagger, features, network, trust)
+
+
+def evidence_of(task: Task, projected: Projected, tagger: CrfTagger) -> Evidence:
+    """The tagger's marginals, moved towards what the links say of each use of a word."""
+    types, posteriors = projected.votes.types, projected.posteriors
+    usual = normalized(sum_rows(types.ids, posteriors, len(types))) + np.float32(0.02)
+    weights = np.sqrt((posteriors + np.float32(0.02)) / usual[types.ids])
+    weights *= tagger.probabilities(task.target)
+    weights = normalized(weights) + np.float32(1e-6)
+    return Evidence(task.target, task.tags, weights, np.ones(len(weights), np.float32))

@@ -1,0 +1,1 @@
+"""Learn the combiner's weights from the gold tags of many languages: `python -m training`."""
