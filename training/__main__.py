@@ -8,8 +8,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import safetensors.numpy
 import torch
-from safetensors.numpy import load_file, save_file
 
 from benchmarks.data import FOLDER, FOLDS, fold_of
 from tagbridge.projection.combiner.network import WEIGHTS, Network
@@ -27,10 +27,8 @@ def save(network: Network, path: Path) -> None:
         if name != "vocabulary"
     }
     exact = {name: half for name, half in halves.items() if (half == network.arrays[name]).all()}
-    save_file(
-        {name: np.ascontiguousarray(array) for name, array in (network.arrays | exact).items()},
-        path,
-    )
+    arrays = {name: np.ascontiguousarray(array) for name, array in (network.arrays | exact).items()}
+    path.write_bytes(safetensors.numpy.save(arrays))
 
 
 def train(fold: int) -> None:
@@ -55,7 +53,7 @@ def main() -> None:
         Network(
             {
                 k: v if k == "vocabulary" else v.astype(np.float32)
-                for k, v in load_file(path).items()
+                for k, v in safetensors.numpy.load_file(path).items()
             }
         )
         for path in folds.values()

@@ -8,7 +8,7 @@ import numpy as np
 from tagbridge.projection.task import Source, Task
 from tagbridge.projection.universals import TagStatistics
 from tagbridge.runtime.arrays import Flags, Floats, Ints, normalized
-from tagbridge.runtime.jit import kernel
+from tagbridge.runtime.jit import in_place
 from tagbridge.text.word_types import LETTERS, SYMBOLS, WordTypes, kinds
 
 
@@ -65,7 +65,7 @@ def _vote(source: Source, weight: float, task: Task, types: WordTypes, votes: Fl
     add_votes(links.source, ends, strengths, marginals, votes)
 
 
-@kernel
+@in_place
 def add_votes(
     source: Ints, target: Ints, strengths: Floats, marginals: Floats, votes: Floats
 ) -> None:
