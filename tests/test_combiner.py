@@ -51,7 +51,7 @@ def test_the_loss_is_that_of_the_chains_own_marginals():
 def test_it_is_cautious_on_an_unfamiliar_task():
     network, settings = Network.load(), Settings().combiner
     usual, step = network.arrays["language.mean"], 1 / network.arrays["language.scale"]
-    assert trust_in(network, usual, settings) == settings.trust
+    assert trust_in(network, usual, settings) == pytest.approx(settings.trust)
     assert trust_in(network, usual + 5 * step, settings) < 0.1
 
 
@@ -94,7 +94,11 @@ def test_what_the_translations_lack_takes_the_sources_tags(saved):
     ]
     treebank = Tagged(sentences(TREEBANK) + more)
     model = tagbridge.induce(tagbridge.train(treebank) if saved else treebank, SOURCE, TARGET)
-    tagged = dict(model.tag("El perro come 38 manzanas , 2020 % de juan@casa.es »".split()))
+    tagged = dict(
+        model.tag(
+            ["El", "perro", "come", "38", "manzanas", ",", "2020", "%", "de", "juan@casa.es", "»"]
+        )
+    )
     found = [tagged[word] for word in ("38", "2020", "%", "juan@casa.es", "»")]
     assert found == ["NUM", "NUM", "SYM", "X", "PUNCT"]
 

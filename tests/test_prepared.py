@@ -64,9 +64,9 @@ def test_data_in_memory_gives_what_files_give(write):
 
 
 def test_words_that_are_given_are_not_split_again():
-    target = Lines([["El niño", "come."], *THEIRS[1:]])
+    target = Lines([["Nueva York", "come."], *THEIRS[1:]])
     projected = tagbridge.project(TREEBANK, SOURCE, target).sentences()
-    assert [each.word for each in projected[0]] == ["El niño", "come."]
+    assert [each.word for each in projected[0]] == ["Nueva York", "come."]
     assert [each.word for each in projected[1]] == ["El", "niño", "come", "una", "manzana", "."]
 
 

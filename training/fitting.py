@@ -164,7 +164,7 @@ def fit(data: Examples, languages: Sequence[str], recipe: Recipe) -> Network:
     for step in range(recipe.steps):
         words = windows(recipe.windows)
         tasks = data.task_of[words[:, 0]]
-        # Without noise, the network would tell the languages apart and learn each one's conventions.
+        # Without noise, it would tell the languages apart and learn each one's conventions.
         noise = random.normal(0, recipe.language_noise, by_task[tasks].shape).astype(np.float32)
         language = by_task[tasks] + torch.from_numpy(noise)
         found = corrected(network, data, source_words, words, language, random, recipe)

@@ -93,7 +93,7 @@ def regressions(outcomes: Sequence[Outcome], languages: Sequence[str]) -> dict[s
 
 
 def _ridge(name: str, inputs: np.ndarray, wanted: np.ndarray, weights: np.ndarray):
-    """Reweighted towards least absolute error, since a few treebanks have conventions all their own."""
+    """Reweighted towards least absolute error, since a few treebanks are outliers."""
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0)
     rows = np.column_stack([(inputs - mean) / spread, np.ones(len(inputs))])
     penalty, robust = RIDGE * np.diag([1.0] * len(mean) + [0]), weights

@@ -14,8 +14,8 @@ from benchmarks.data import DATA, fold_of
 from tagbridge import Lines
 from tagbridge.formats.textfile import TextFile
 
-NEWS = """als amh arb bam ben bho ceb cmn dan deu fao fin fra gla gle guj hat heb hrv hye ind isl jav
-kat kaz kir kmr kor lvs mal mar nld pan pbt pes por ron slv snd spa swe tha uig uzn vie wol yor"""
+NEWS = """als amh arb bam ben bho ceb cmn dan deu fao fin fra gla gle guj hat heb hrv hye ind isl
+jav kat kaz kir kmr kor lvs mal mar nld pan pbt pes por ron slv snd spa swe tha uig uzn vie wol yor"""
 BIBLES = "ben cmn dan deu fin fra guj mal mar nld pan pes por spa swe"
 TESTAMENTS = "bre glv hat ind uig vie"
 WHOLE_BIBLES = "dan fin fra"
@@ -119,7 +119,7 @@ def lessons() -> list[Lesson]:
         ("gospels", bibles, BIBLE_VOTERS),
     ):
         for number, target in enumerate(targets):
-            # Voters from the target's own fold come first, so that each fold keeps many such lessons.
+            # Voters of the target's own fold come first, so that the other folds keep the lesson.
             lots = {
                 (fold_of(v) != fold_of(target), _lot(v, target)): v
                 for v in voters.split()

@@ -4,7 +4,9 @@ from dataclasses import dataclass, fields
 
 from tagbridge.memory import PathLike
 from tagbridge.pipeline.arguments import takes
+from tagbridge.pipeline.choosing import with_sources
 from tagbridge.pipeline.inputs import Inputs
+from tagbridge.runtime.threads import use_threads
 from tagbridge.workspace.manifest import check_learnable
 from tagbridge.workspace.workspace import Workspace
 
@@ -30,6 +32,8 @@ class StartInputs(Inputs, _Folder):
 def start(inputs: StartInputs) -> Workspace:
     """Make a folder that keeps the inputs of `induce`, a speaker's answers and the model."""
     check_learnable(inputs)
+    with use_threads(inputs.threads):
+        inputs = with_sources(inputs)  # now, so that the folder has its own copies
     options = {each.name: getattr(inputs, each.name) for each in fields(Inputs)}
     return Workspace.start(inputs.folder, options)
 

@@ -18,6 +18,7 @@ FEWEST_WORDS = 10_000
 # Less of `--text` says too little of itself.
 FEWEST_TEXT_WORDS = 200
 SCANT_COVERAGE = 0.8
+WIDEST_GAP = 9
 
 
 def mean_confidence(tagger: Tagger, text: Corpus) -> float:
@@ -37,7 +38,7 @@ class Estimate:
     measures: Measures
     accuracy: float
     accuracy_on_like_text: float
-    margin: float
+    margin: int
     coverage: float
     is_of_text: bool
     inverse_temperature: float
@@ -60,7 +61,9 @@ class Estimate:
         alike = float(np.clip(alike - settings.caution, accuracy, 95))
         factor = np.exp(network.regression("log_inverse_temperature", [*measures, confidence]))
         factor = float(np.clip(factor * settings.inverse_temperature, 0.2, 1.5))
-        return cls(task, measures, accuracy, alike, settings.margin, coverage, is_of_text, factor)
+        # The further the text is from the translations, the less can be known.
+        margin = settings.margin + round(min(alike - accuracy, WIDEST_GAP))
+        return cls(task, measures, accuracy, alike, margin, coverage, is_of_text, factor)
 
     def findings(self) -> dict[str, Any]:
         shares = {"coverage": self.coverage} | {

@@ -3,7 +3,7 @@
 import numpy as np
 import regex
 
-from tagbridge.projection.task import Task
+from tagbridge.projection.task import Source, Task
 from tagbridge.runtime.arrays import Floats, sum_rows
 from tagbridge.taggers.crf import CrfTagger
 from tagbridge.taggers.editing import KIND, SHAPE, WORD, feature_keys, shifted
@@ -49,15 +49,7 @@ def with_signs(tagger: CrfTagger, task: Task, learned: Corpus) -> CrfTagger:
 
 def _source_signs(task: Task, tagger: CrfTagger) -> tuple[list[str], Floats]:
     """The source's words that are not plain letters, and how often each has each tag."""
-    parts = [each.evidence() for each in task.treebanks[:1]]
-    if not parts:
-        best = task.best_source
-        text, marginals = best.bitext.source, best.marginals
-        if best.tagger:
-            text = Corpus.from_lines(_PROBES.split())
-            marginals = best.tagger.probabilities(text)
-        parts = [Evidence(text, best.tags, marginals, np.ones(text.word_count, np.float32))]
-    (known,) = parts
+    known = task.treebanks[0].evidence() if task.treebanks else _tagged_text(task.best_source)
     text = known.corpus.folded
     is_sign = kinds(text.vocabulary) != LETTERS
     is_sign |= np.array([_ADDRESS.search(word) is not None for word in text.vocabulary])
@@ -65,6 +57,18 @@ def _source_signs(task: Task, tagger: CrfTagger) -> tuple[list[str], Floats]:
     signs = np.flatnonzero(is_sign & (text.counts > 0))
     counts = sum_rows(text.ids, weights, len(text.vocabulary))[signs]
     return [text.vocabulary[sign] for sign in signs.tolist()], counts
+
+
+def _tagged_text(source: Source) -> Evidence:
+    """The source's own text, or some probes that its tagger tags amid a sentence of it."""
+    text = source.bitext.source
+    if source.tagger is None:
+        return Evidence.from_labels(text, source.tags, source.best_path)
+    (frame,) = text.select(np.argsort(text.lengths, kind="stable")[[len(text) // 2]]).sentences()
+    middle, probes = len(frame) // 2, _PROBES.split()
+    probed = Corpus.from_sentences([*frame[:middle], probe, *frame[middle:]] for probe in probes)
+    labels = source.tagger.predict(probed)[probed.offsets[:-1] + middle]
+    return Evidence.from_labels(Corpus.from_sentences([probes]), source.tags, labels)
 
 
 def _forms() -> list[str]:

@@ -73,6 +73,8 @@ class CombinerSettings:
 
 @dataclass(frozen=True)
 class EstimateSettings:
-    caution: float = tuned(0.0, "Points taken off the estimate", most=100)
-    margin: int = tuned(10, "Its stated margin", most=100)
-    inverse_temperature: float = tuned(1.0, "Factor on the one that is learned", 0.01, 10)
+    caution: float = tuned(2.0, "Points taken off the estimate", most=100)
+    margin: int = tuned(6, "Its margin on text like the translations", most=100)
+    inverse_temperature: float = tuned(
+        0.93, "Factor on the inverse temperature that is learned", 0.01, 10
+    )
