@@ -121,6 +121,16 @@ def test_data_in_memory_and_by_name_is_kept(tmp_path, mirror):
     assert [hit.word for hit in again.search("nueva_york")] == ["Nueva York"]
 
 
+@pytest.mark.filterwarnings("ignore::tagbridge.errors.InputWarning")
+def test_the_sources_that_are_picked_for_a_lone_target_are_kept(tmp_path, mirror):
+    work = tagbridge.start(tmp_path / "w", target="ebible:hausa")
+    before = (work.folder / "model.tagger").read_bytes()
+    mirror.stop()
+    shutil.rmtree(tmp_path / "cache")
+    tagbridge.open_workspace(work.folder).rebuild()
+    assert (work.folder / "model.tagger").read_bytes() == before
+
+
 def test_an_answer_follows_its_word_through_an_edit_of_the_original(work, tmp_path):
     work.correct(RIVER, 4, "INTJ")
     story = tmp_path / "stories/gato.txt"
