@@ -45,7 +45,8 @@ class Run:
         )
         sure = tagger.probabilities(truth.corpus)[range(len(labels)), labels]
         right = np.array(tagger.tags)[labels] == np.array(truth.tags)[truth.labels]
-        gaps = np.bincount(np.minimum(sure * BINS, BINS - 1).astype(int), sure - right)
+        bins = np.minimum(sure * BINS, BINS - 1).astype(int)
+        self.gaps = 100 * np.bincount(bins, sure - right, BINS) / len(sure)
         quality = self.model.record["quality"]
         miss = abs(quality["accuracy"] - raw.accuracy)
         return {
@@ -55,7 +56,7 @@ class Run:
             "miss": miss,
             "in range": 100.0 * (miss <= quality["margin"]),
             "confidence": 100 * float(sure.mean()),
-            "calibration error": 100 * float(np.abs(gaps).sum()) / len(sure),
+            "calibration error": float(np.abs(self.gaps).sum()),
         }
 
 
@@ -111,16 +112,18 @@ def main() -> None:
     rows = {name: row for name, row in ROWS.items() if name.startswith(tuple(arguments.rows))}
     everything = []
     for suite in arguments.suites:
-        results = []
+        results, gaps = [], []
         for spec in data.suite(suite):
             if getattr(spec, arguments.split) and spec.target in (arguments.only or [spec.target]):
                 with use_threads(arguments.threads):
                     run = Run(spec, arguments.split)
                     results.append(run.figures())
+                    gaps.append(run.gaps)
                     for name, row in rows.items():
                         results[-1][name] = tagbridge.evaluate(row(run), run.gold).accuracy
                 _show(f"{suite} {spec.target}", results[-1:])
         _show(f"{suite} mean", results)
+        print(f"{suite} calibration error, pooled: {np.abs(np.mean(gaps, axis=0)).sum():.2f}")
         everything += results
     _show("all tasks", everything)
 

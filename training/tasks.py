@@ -15,7 +15,8 @@ from tagbridge import Lines
 from tagbridge.formats.textfile import TextFile
 
 NEWS = """als amh arb bam ben bho ceb cmn dan deu fao fin fra gla gle guj hat heb hrv hye ind isl
-jav kat kaz kir kmr kor lvs mal mar nld pan pbt pes por ron slv snd spa swe tha uig uzn vie wol yor"""
+jav kat kaz kir kmr kor lvs mal mar nld pan pbt pes por ron slv snd spa swe tha uig uzn vie wol
+yor"""
 BIBLES = "ben cmn dan deu fin fra guj mal mar nld pan pes por spa swe"
 TESTAMENTS = "bre glv hat ind uig vie"
 WHOLE_BIBLES = "dan fin fra"

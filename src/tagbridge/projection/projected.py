@@ -21,7 +21,7 @@ from tagbridge.text.word_types import WordTypes
 
 @dataclass(frozen=True, eq=False)
 class Projected:
-    """`prior` is what similar words say of each type, and `posteriors` the consensus on each word."""
+    """`prior` is what similar words say of each type. `posteriors` are the consensus."""
 
     votes: Votes
     embeddings: Embeddings

@@ -22,7 +22,7 @@ TYPES_PER_CHUNK = 2048
 
 def trust_in(network: Network, language: Floats, settings: CombinerSettings) -> float:
     """From none at 0 to full at 1. It falls where the task is unlike any that was learned from, and
-    for a close relative, whose own treebank knows the conventions better than other languages do."""
+    for a close relative, whose treebank knows the conventions better than other languages do."""
     measures = Measures(*language[: len(Measures._fields)])
     distance = 1 - measures.linked * measures.root_kinship / settings.close_relative
     familiarity = max(network.unfamiliarity(language), 1) ** -settings.caution
