@@ -83,8 +83,8 @@ class _Round:
         self.by_type = np.argsort(self.text.ids, kind="stable")
         self.type_starts = offsets_of(self.text.counts)
         self.copies: dict[tuple[str, ...], list[int]] = {}
-        for words, start in zip(self.sample.sentences(), self.sample.offsets, strict=False):
-            self.copies.setdefault(tuple(words), []).append(start)
+        for sentence, start in zip(self.sample.sentences(), self.sample.offsets, strict=False):
+            self.copies.setdefault(tuple(sentence), []).append(start)
 
         self.is_asked = np.zeros(self.sample.word_count, np.bool_)
         for words, index in _asked_uses(answers, given):
@@ -190,7 +190,7 @@ class _Round:
         return self.by_type[self.type_starts[kind] : self.type_starts[kind + 1]]
 
     def _summed(self, by_word: Floats | Flags) -> Floats:
-        return np.bincount(self.text.ids, by_word, len(self.text.vocabulary))
+        return np.bincount(self.text.ids, by_word, len(self.text.vocabulary)).astype(np.float64)
 
 
 def _asked_uses(
