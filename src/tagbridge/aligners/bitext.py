@@ -15,7 +15,7 @@ from tagbridge.text.corpus import Corpus
 
 # Time and memory grow with the product of the two lengths.
 MAX_SENTENCE_WORDS = 1000
-CELLS_PER_CHUNK = 1 << 18
+CELLS_PER_CHUNK = 1 << 17
 # A block, about a Bible, is as much as the default aligner works on at a time.
 CELLS_PER_BLOCK = 40_000_000
 
@@ -52,7 +52,8 @@ class Cells:
             _number_pairs(*part, first_use, rows, target.ids, pairs, counts, types, number_of)
             return counts, types[: counts.sum()]
 
-        counts, pair_target = joined(ordered_map(number, shares(cells_by_type)), np.int64, np.int32)
+        found = ordered_map(number, shares(cells_by_type))
+        counts, pair_target = joined(found, len(pairs) // 4, np.int64, np.int32)
         return cls(offsets, pairs, offsets_of(counts), pair_target)
 
     def chunks(self) -> list[tuple[int, int]]:

@@ -22,8 +22,7 @@ KEPT_BYTES = 750_000_000
 class Block(NamedTuple):
     """`words` has each side's offsets and folded types, from the given words of the whole.
 
-    `scores` and `sums` are room for two figures a pair, shared by all blocks. `sums` is left zero,
-    and is empty in the last pass.
+    `scores` is room for two figures a pair, shared by all blocks.
     """
 
     first_source: int
@@ -32,11 +31,6 @@ class Block(NamedTuple):
     cells: Cells
     likeness: Ints
     scores: Floats
-    sums: Floats
-
-
-def _room(pairs: int = 0) -> Floats:
-    return np.zeros((pairs, 2), np.float32)
 
 
 @dataclass
@@ -44,8 +38,7 @@ class _Kept:
     indexes: dict[int, tuple[Cells, Ints]] = field(default_factory=dict)
     is_last_pass: bool = False
     size: int = 0
-    scores: Floats = field(default_factory=_room)
-    sums: Floats = field(default_factory=_room)
+    scores: Floats = field(default_factory=lambda: np.zeros((0, 2), np.float32))
 
 
 _KEPT: WeakKeyDictionary[Bitext, _Kept] = WeakKeyDictionary()
@@ -65,24 +58,21 @@ def blocks_of(bitext: Bitext, signatures: Callable[[], tuple[Hashes, Hashes]]) -
             trim_heap()
             cells = Cells.of(*sides, bitext.alignable[first:end])
             likeness = pair_likeness(cells, *signatures())
-            trim_heap()
             if kept.size < KEPT_BYTES and not kept.is_last_pass:
                 kept.indexes[number] = cells, likeness
                 kept.size += cells.pairs.nbytes + cells.pair_target.nbytes + likeness.nbytes
+        trim_heap()
         if len(likeness) > len(kept.scores):
-            kept.scores = _room(len(likeness))
-            kept.sums = _room(0 if kept.is_last_pass else len(likeness))
+            kept.scores = np.empty((len(likeness), 2), np.float32)
         starts = int(source.offsets[first]), int(target.offsets[first])
         words = [(side.offsets, side.ids) for side in sides]
-        yield Block(*starts, words, cells, likeness, kept.scores, kept.sums)
+        yield Block(*starts, words, cells, likeness, kept.scores[: len(likeness)])
 
 
 @contextmanager
 def last_pass(bitext: Bitext) -> Iterator[None]:
     """Let go of each index once it is used, which makes room for the links."""
-    kept = _KEPT.setdefault(bitext, _Kept())
-    kept.is_last_pass, kept.sums = True, _room()
-    trim_heap()
+    _KEPT.setdefault(bitext, _Kept()).is_last_pass = True
     try:
         yield
     finally:

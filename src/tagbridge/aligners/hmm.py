@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import starmap
 from operator import call
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from tagbridge.aligners.attach import Roles, attached
 from tagbridge.aligners.bitext import Bitext
 from tagbridge.aligners.blocks import Block, blocks_of, last_pass
 from tagbridge.aligners.hmm_kernels import BACK, JUMPS, Round, Side, expect, tally
-from tagbridge.aligners.lexicon import LinkCounts, PairScorer, Vocabulary, linked
+from tagbridge.aligners.lexicon import FIRST_SCORES, LinkCounts, PairScorer, Vocabulary, linked
 from tagbridge.aligners.links import Links
 from tagbridge.formats.checks import require
 from tagbridge.formats.modelfile import State, pack_strings
@@ -145,26 +145,40 @@ class HmmAligner:
         )
         for block in blocks_of(bitext, scorer.signatures):
             cells = block.cells
-            scorer.score(cells, block.likeness, block.scores)
             ours, theirs = (Side(*w, *rest) for w, rest in zip(block.words, by_type, strict=True))
-            index = (cells.offsets, cells.pairs, cells.first_pair, block.scores)
-            jobs = [
-                partial(expect, first, end, *index, ours, theirs, self.jumps, round)
-                for first, end in cells.chunks()
-            ]
+            index = cells.offsets, cells.pairs, cells.first_pair
+            given = (ours, theirs, self.jumps, round)
+            if self._needs_no_scores(round):
+                arguments: tuple[Any, ...] = (*index, FIRST_SCORES, *given, block.likeness)
+            else:
+                scorer.score(cells, block.likeness, block.scores)
+                arguments = (*index, block.scores, *given)
+            jobs = [partial(expect, first, end, *arguments) for first, end in cells.chunks()]
             yield block, ordered_map(call, jobs)
+
+    def _needs_no_scores(self, round: Round) -> bool:
+        return not (round.use_jumps or len(self.counts.count))
 
     def _improved(self, bitext: Bitext, use_jumps: bool, least_count: float) -> Self:
         """One round of expectation and maximisation."""
         taken = np.zeros(self.jumps.shape)
 
-        def counted(block: Block, found: _Expected) -> LinkCounts:
-            for places, posteriors, jumps in found:
-                tally(places, posteriors, block.sums)
-                taken[:] += jumps
-            return LinkCounts.of(block.cells, block.sums, least_count)
-
         round = Round(use_jumps, use_jumps, THRESHOLD, LEAST_AGREEMENT)
+
+        def agreed(found: _Expected) -> Iterator[tuple[Ints, Floats]]:
+            for places, posteriors, jumps in found:
+                taken[:] += jumps
+                yield places[:, 2].copy(), posteriors[:, 0] * posteriors[:, 1]
+
+        def counted(block: Block, found: _Expected) -> LinkCounts:
+            # The sums take the place of the scores, so links wait until those have been read.
+            links = agreed(found) if self._needs_no_scores(round) else list(agreed(found))
+            sums = block.scores
+            sums.fill(0)
+            for pairs, strengths in links:
+                tally(pairs, strengths, sums)
+            return LinkCounts.of(block.cells, sums, least_count)
+
         counts = LinkCounts.total(starmap(counted, self._expect(bitext, round)))
         if not use_jumps:
             return replace(self, counts=counts)

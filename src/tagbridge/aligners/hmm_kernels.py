@@ -21,6 +21,8 @@ FIRST = WIDTH + 1
 # How strongly Model 1 favours the diagonal, from 0 to 1.
 TENSION = 0.8
 
+_OWN_ROWS = np.zeros(0, np.uint8)
+
 
 def workspace(longest: int) -> Floats:
     return np.zeros((longest + 2, longest + 4 * WIDTH), np.float32)
@@ -160,7 +162,13 @@ class Round(NamedTuple):
 
 @in_place
 def _lay_out(
-    words: Ints, first_pair: Ints, cells: Ints, scores: Floats, forward: Floats, reverse: Floats
+    words: Ints,
+    first_pair: Ints,
+    cells: Ints,
+    scores: Floats,
+    rows: Ints,
+    forward: Floats,
+    reverse: Floats,
 ) -> None:
     """Copy the scores of one sentence pair's cells, as the emissions of both directions."""
     width, margin = np.uint64(len(cells) // len(words)), np.uint64(FIRST)
@@ -168,6 +176,8 @@ def _lay_out(
         first = np.uint64(first_pair[words[i]])
         for j in range(width):
             pair = first + np.uint64(cells[i * width + j])
+            if len(rows):
+                pair = np.uint64(rows[pair])
             forward[j, margin + i] = scores[pair, 0]
             reverse[i, margin + j] = scores[pair, 1]
 
@@ -183,10 +193,12 @@ def expect(
     target: Side,
     jumps: Floats,
     round: Round,
+    score_rows: Ints = _OWN_ROWS,
 ) -> tuple[Ints, Floats, Floats]:
     """The likely cells of some sentence pairs.
 
     Gives rows of (source word, target word, pair), rows of both posteriors, and expected jumps.
+    `score_rows` names each pair's row of `scores`, if pairs share their rows.
     """
     has_cells = np.diff(cell_offsets[first : end + 1]) > 0
     lengths = (np.diff(side.offsets[first : end + 1])[has_cells] for side in (source, target))
@@ -198,7 +210,7 @@ def expect(
     )
     room = cell_offsets[end] - cell_offsets[first]
     found = np.empty((room, 3), np.int32), np.empty((room, 2), np.float32), np.zeros_like(jumps)
-    index = cell_offsets, cell_pairs, first_pair, scores
+    index = cell_offsets, cell_pairs, first_pair, scores, score_rows
     size = _expect(first, end, *index, source, target, jumps, round, work, *found)
     return found[0][:size].copy(), found[1][:size].copy(), found[2]
 
@@ -211,6 +223,7 @@ def _expect(
     cell_pairs: Ints,
     first_pair: Ints,
     scores: Floats,
+    score_rows: Ints,
     source: Side,
     target: Side,
     jumps: Floats,
@@ -229,7 +242,7 @@ def _expect(
         i0, j0 = source.offsets[s], target.offsets[s]
         n, m = source.offsets[s + 1] - i0, target.offsets[s + 1] - j0
         types, cells = source.types[i0 : i0 + n], cell_pairs[cell_offsets[s] : cell_offsets[s + 1]]
-        _lay_out(types, first_pair, cells, scores, forward, reverse)
+        _lay_out(types, first_pair, cells, scores, score_rows, forward, reverse)
         for way, side, start, words, states, emissions in (
             (0, target, j0, m, n, forward),
             (1, source, i0, n, m, reverse),
@@ -272,10 +285,10 @@ def _choose(
 
 
 @in_place
-def tally(places: Ints, posteriors: Floats, pair_sums: Floats) -> None:
+def tally(pairs: Ints, agreed: Floats, pair_sums: Floats) -> None:
     """Add up what both directions agree on, and its square, by pair."""
-    for link in range(len(places)):
-        prefetch(pair_sums, 2 * places[min(link + 32, len(places) - 1), 2])
-        agreed = posteriors[link, 0] * posteriors[link, 1]
-        pair_sums[places[link, 2], 0] += agreed
-        pair_sums[places[link, 2], 1] += agreed * agreed
+    for link in range(len(pairs)):
+        if link + 32 < len(pairs):
+            prefetch(pair_sums, 2 * pairs[link + 32])
+        pair_sums[pairs[link], 0] += agreed[link]
+        pair_sums[pairs[link], 1] += agreed[link] * agreed[link]

@@ -24,6 +24,8 @@ LEVELS = (slice(-3, None), slice(3), slice(5), slice(None))
 
 _DICE = np.arange(IDENTICAL + 1) / IDENTICAL
 _COGNATE_BOOST = np.exp(12 * (np.clip(_DICE, 0.25, 0.85) - 0.25)).astype(np.float32)
+# Before any link is counted, a pair's two scores follow from its likeness.
+FIRST_SCORES = np.column_stack([_COGNATE_BOOST, _COGNATE_BOOST])
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +94,8 @@ class LinkCounts(NamedTuple):
 
     @classmethod
     def of(cls, cells: Cells, sums: Floats, least: float) -> "LinkCounts":
-        """From each pair's sum of links, if over `least`, and of their squares. Both are reset."""
-        size = np.count_nonzero(sums[: len(cells.pair_target), 0] > np.float32(least))
+        """From each pair's sum of links, if over `least`, and of their squares."""
+        size = np.count_nonzero(sums[:, 0] > np.float32(least))
         found = cls._room(size + 1)
         _collect(cells.first_pair, cells.pair_target, sums, np.float32(least), found)
         return found._first(size)
@@ -279,7 +281,6 @@ def _collect(
             source[found], target[found] = word, pair_target[pair]
             count[found], own[found] = sums[pair, 0], sums[pair, 1]
             found += np.uint64(sums[pair, 0] > least)
-            sums[pair, 0] = sums[pair, 1] = 0
     for entry in range(found):
         own[entry] /= count[entry]
 

@@ -27,7 +27,8 @@ class Links:
     @classmethod
     def of(cls, bitext: Bitext, parts: Iterable[tuple[Ints, Ints, Floats, Floats]]) -> "Links":
         """From the four columns, a run of links at a time."""
-        return cls(bitext, *joined(parts, np.int32, np.int32, np.float32, np.float32))
+        room = 2 * (bitext.source.word_count + bitext.target.word_count)
+        return cls(bitext, *joined(parts, room, np.int32, np.int32, np.float32, np.float32))
 
     @cached_property
     def probability(self) -> Floats:

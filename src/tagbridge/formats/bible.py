@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from tagbridge.runtime.arrays import Ints
 class Numbered(NamedTuple):
     """The English verses that each verse holds, and the numbering that most chapters follow."""
 
-    english: list[list[Reference]]
+    english: list[Sequence[Reference]]
     numbering: str
 
 
@@ -32,7 +33,9 @@ def number_in_english(verses: Sequence[Verse], declared: Declared | None = None)
         return in_english((book, chapter, number), found[book, chapter])
 
     english = [
-        [place for number in range(first, last + 1) for place in held(book, chapter, number)]
+        held(book, chapter, first)
+        if first == last
+        else [place for number in range(first, last + 1) for place in held(book, chapter, number)]
         for book, chapter, first, last, _, _ in verses
     ]
     return Numbered(english, Counter(found.values()).most_common(1)[0][0])
@@ -63,18 +66,22 @@ def shared_spans(source: Numbered, target: Numbered) -> Ints:
         if len(places) > 1:
             first, *others = sorted(set(map(leader, places)))
             leaders |= dict.fromkeys(others, first)
-    groups: dict[Reference, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-    for side, numbered in ((1, target), (0, source)):
-        for line, places in enumerate(numbered.english):
-            if places:
-                groups[leader(places[0])][side].append(line)
-    spans = [
-        (ours[0], ours[-1] + 1, theirs[0], theirs[-1] + 1)
-        for ours, theirs in groups.values()
-        if _is_run(ours) and _is_run(theirs)
-    ]
-    return np.array(spans, np.int64).reshape(-1, 4)
+    groups: dict[Reference, int] = defaultdict(count().__next__)
+    theirs, ours = (
+        np.array([groups[leader(each[0])] if each else -1 for each in side.english], np.int64)
+        for side in (target, source)
+    )
+    spans = np.hstack([_runs(ours, len(groups)), _runs(theirs, len(groups))])
+    shared: Ints = spans[(spans[:, 1::2] > 0).all(axis=1)]
+    return shared
 
 
-def _is_run(lines: list[int]) -> bool:
-    return bool(lines) and lines[-1] - lines[0] + 1 == len(lines)
+def _runs(group_of: Ints, groups: int) -> Ints:
+    """Where each group's lines start and end, or zeros unless they are one run."""
+    lines = np.flatnonzero(group_of >= 0)
+    starts, ends = np.full(groups, len(group_of)), np.zeros(groups, np.int64)
+    np.minimum.at(starts, group_of[lines], lines)
+    np.maximum.at(ends, group_of[lines], lines + 1)
+    is_run = ends - starts == np.bincount(group_of[lines], minlength=groups)
+    runs: Ints = np.column_stack([starts, ends]) * is_run[:, None]
+    return runs

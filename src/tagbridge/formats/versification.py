@@ -46,13 +46,21 @@ def ebible_references() -> list[Reference]:
     return [place for place in _references("org") if place[0] not in _NOT_IN_EBIBLE]
 
 
-def _listed(name: str, to_english: Mapping[str, Any]) -> Scheme:
+def _listed(name: str, to_english: Mapping[str, Any], english: Scheme) -> Scheme:
+    """Most chapters are numbered as in `english`, and share its lists."""
     scheme: Scheme = {}
-    for book, chapter, verse in _references(name):
-        if book_order().get(book, _PROTESTANT_BOOKS) < _PROTESTANT_BOOKS:
-            moved = to_english.get(f"{book} {chapter}:{verse}")
-            at, number = (moved.first.chapter, moved.first.verse) if moved else (chapter, verse)
-            scheme.setdefault((book, chapter), []).append(((book, at, number),))
+    changed = {place.partition(":")[0] for place in to_english}
+    for book, totals in _table(name).vnums.items():
+        if book_order().get(book, _PROTESTANT_BOOKS) >= _PROTESTANT_BOOKS:
+            continue
+        for chapter, (start, end) in enumerate(pairwise(totals), 1):
+            verses = english.get((book, chapter), [])
+            if len(verses) != end - start or f"{book} {chapter}" in changed:
+                verses = [((book, chapter, verse),) for verse in range(1, end - start + 1)]
+            for place in range(len(verses) if f"{book} {chapter}" in changed else 0):
+                if moved := to_english.get(f"{book} {chapter}:{place + 1}"):
+                    verses[place] = ((book, moved.first.chapter, moved.first.verse),)
+            scheme[book, chapter] = verses
     return scheme
 
 
@@ -90,8 +98,8 @@ def _run(text: str) -> range:
 
 @cache
 def schemes() -> dict[str, Scheme]:
-    english = _listed("eng", {})
-    original = _listed("org", _table("eng").fromorg)
+    english = _listed("eng", {}, {})
+    original = _listed("org", _table("eng").fromorg, english)
     original |= _spelt_out(numberings.ORIGINAL, original)
 
     def built(base: Scheme, *rules: str) -> Scheme:

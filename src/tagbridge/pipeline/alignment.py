@@ -1,7 +1,7 @@
 """The results of `align`: links, and a trained aligner that can be saved."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Self
 
@@ -12,9 +12,12 @@ from tagbridge.aligners.contract import ALIGNERS, Aligner
 from tagbridge.aligners.links import Links
 from tagbridge.evaluation.link_scores import LinkScores, score_links
 from tagbridge.formats.checks import require
+from tagbridge.formats.documents import Document
 from tagbridge.formats.modelfile import State, opened_state, save_state
+from tagbridge.formats.parallel import ParallelText
 from tagbridge.formats.pharaoh import Link, format_links, read_links
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike, TextFile
+from tagbridge.formats.verses import Verse
 from tagbridge.pipeline.pairing import Pairing
 from tagbridge.runtime.arrays import Flags, Floats, Ints, chunks, joined, offsets_of
 from tagbridge.text.tokenize.tokenizer import Tokenizer
@@ -124,6 +127,16 @@ class Alignment:
         return score_links(self.links(), wanted)
 
 
+def without_text(parallel: ParallelText) -> ParallelText:
+    """Once the words are numbered, all that aligning needs of a document is its places."""
+
+    def blank(side: Document) -> Document:
+        verses = side.verses and [Verse._make((*verse[:-1], "")) for verse in side.verses]
+        return replace(side, lines=[""] * len(side.lines), verses=verses)
+
+    return replace(parallel, source=blank(parallel.source), target=blank(parallel.target))
+
+
 def link_numbers(corpus: Pairing, bitext: Bitext, ends: tuple[Flags, Flags]) -> list[Ints]:
     """The number of each word within its pair, on each side of the `bitext` of all pairs.
 
@@ -136,4 +149,5 @@ def link_numbers(corpus: Pairing, bitext: Bitext, ends: tuple[Flags, Flags]) -> 
             running, lengths = offsets_of(flags[words]), text.lengths[slice(*pairs)]
             yield running[:-1] - np.repeat(running[offsets_of(lengths)[:-1]], lengths)
 
-    return joined(map(numbers, chunks(bitext.source.offsets, _AT_ONCE)), np.int32, np.int32)
+    room = max(bitext.source.word_count, bitext.target.word_count)
+    return joined(map(numbers, chunks(bitext.source.offsets, _AT_ONCE)), room, np.int32, np.int32)

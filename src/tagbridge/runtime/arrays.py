@@ -125,13 +125,25 @@ def chunks(offsets: Ints, size: int) -> list[tuple[int, int]]:
     return list(pairwise(edges))
 
 
-def joined(parts: Iterable[Iterable[NDArray[Any]]], *dtypes: DTypeLike) -> list[NDArray[Any]]:
-    """Each part has a piece of each column. No part is held longer than it takes to copy it."""
-    columns = [bytearray() for _ in dtypes]
+def joined(
+    parts: Iterable[Iterable[NDArray[Any]]], room: int, *dtypes: DTypeLike
+) -> list[NDArray[Any]]:
+    """Columns end to end, from parts that have a piece of each and are let go once copied.
+
+    `room` is a generous guess at their length: what is never written takes no memory.
+    """
+    columns, sizes = [np.empty(room, dtype) for dtype in dtypes], [0] * len(dtypes)
     for part in parts:
-        for column, piece, dtype in zip(columns, part, dtypes, strict=True):
-            column.extend(np.ascontiguousarray(piece, dtype).data)
-    return list(map(np.frombuffer, columns, dtypes))
+        for k, piece in enumerate(part):
+            start, sizes[k] = sizes[k], sizes[k] + len(piece)
+            if sizes[k] > len(columns[k]):
+                larger = np.empty(2 * sizes[k], dtypes[k])
+                larger[:start] = columns[k][:start]
+                columns[k] = larger
+            columns[k][start : sizes[k]] = piece
+    for column, size in zip(columns, sizes, strict=True):
+        column.resize(size, refcheck=False)
+    return columns
 
 
 def sum_rows(groups: Ints, rows: Floats, group_count: int) -> Floats:

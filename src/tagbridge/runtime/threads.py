@@ -9,6 +9,7 @@ from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
 from tagbridge.errors import UsageError
+from tagbridge.runtime.heap import share_heap
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -48,6 +49,7 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item]) -> It
     if threads == 1:
         yield from map(function, items)
         return
+    share_heap()
     pool = ThreadPoolExecutor(threads)
     pending: deque[Future[Result]] = deque()
     try:
