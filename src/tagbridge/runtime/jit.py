@@ -54,8 +54,9 @@ class Kernel:
         update_wrapper(self, function)
         options = _OPTIONS | {"_nrt": allocates}
         self.entry = njit(pipeline_class=COMPILER, **options)(function)
+        known = [each for each in function.__globals__.values() if isinstance(each, Kernel)]
         with suppress(RuntimeError):  # neither the install nor the user's cache folder is writable
-            self.entry._cache = KernelCache(function)
+            self.entry._cache = KernelCache(function, [each.entry._cache for each in known])
         self._compile_part = partial(njit(no_cpython_wrapper=True, **options), function)
 
     def __call__(self, *arguments: object) -> object:
@@ -72,7 +73,7 @@ typeof_impl.register(Kernel)(lambda kernel, _: types.Dispatcher(kernel.part))
 def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and release the GIL while running.
 
-    numba watches only a kernel's own file, so a kernel calls no kernel from another file.
+    It is compiled again when its file changes, or that of a kernel which its file imports.
     """
     return cast(Function, Kernel(function, allocates=True))
 

@@ -6,6 +6,7 @@ private parts of numba.
 
 import pickle
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -26,9 +27,12 @@ def _expose_allocator() -> None:
 
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
-    def __init__(self, function: Any) -> None:
+    def __init__(self, function: Any, parts: Iterable[object] = ()) -> None:
+        """`parts` are the caches of the kernels that it may call."""
         super().__init__(function)
-        stamp = self._impl.locator.get_source_stamp()
+        others = {each.stamp for each in parts if isinstance(each, KernelCache)}
+        self.stamp = repr(self._impl.locator.get_source_stamp())
+        stamp = sorted({self.stamp, *others})
         self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:

@@ -3,7 +3,7 @@
 The objective is that of Täckström et al. (2013), with soft weights in place of hard constraints.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from math import log2
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagbridge.formats.modelfile import State
-from tagbridge.runtime.arrays import Flags, Floats, Hashes, Ints, chunks
+from tagbridge.runtime.arrays import Floats, Hashes, Ints, chunks
 from tagbridge.runtime.progress import track
 from tagbridge.runtime.simd import padded
 from tagbridge.runtime.threads import ordered_map
@@ -26,6 +26,7 @@ from tagbridge.text.evidence import Evidence
 from tagbridge.text.tagset import TagSet
 
 WORDS_PER_CHUNK = 1 << 13
+VALUES_PER_CHUNK = 1 << 20
 # A feature with no weight this large is dropped after training.
 SMALLEST_WEIGHT = 0.02
 
@@ -81,17 +82,20 @@ class CrfTagger:
             order = random.permutation(len(evidence.corpus))
             noise = random.integers(1, 1 << 63, dtype=np.uint64)
             chain.train_epoch(order, examples, model, training.rate, training.halvings, noise)
-        kept: Flags = np.abs(model.weights).max(axis=1) > SMALLEST_WEIGHT
-        kept[0] = True
-        weights = model.weights[kept, :tags].astype(np.float16)
-        return cls(evidence.tags, features, keys[kept], weights, model.transitions)
+        parts = np.array_split(model.weights, model.weights.size // VALUES_PER_CHUNK + 1)
+        kept = [(np.abs(part) > SMALLEST_WEIGHT).any(axis=1) for part in parts]
+        kept[0][0] = True
+        weights = np.empty((sum(map(np.count_nonzero, kept)), tags), np.float16)
+        _fill(weights, (part[rows] for part, rows in zip(parts, kept, strict=True)))
+        return cls(evidence.tags, features, keys[np.concatenate(kept)], weights, model.transitions)
 
     def predict(self, corpus: Corpus) -> Ints:
         return np.concatenate([np.zeros(0, np.int32), *self.decode(corpus, chain.viterbi)])
 
     def probabilities(self, corpus: Corpus) -> Floats:
-        parts = [part[:, : len(self.tags)] for part in self.decode(corpus, chain.marginals)]
-        return np.concatenate([np.zeros((0, len(self.tags)), np.float32), *parts])
+        found = np.empty((corpus.word_count, len(self.tags)), np.float32)
+        _fill(found, self._decoded(corpus, chain.marginals))
+        return found
 
     def weights_of(self, keys: Hashes) -> Floats:
         """A padded row for each feature."""
@@ -111,6 +115,11 @@ class CrfTagger:
         self, corpus: Corpus, decode: Callable[[Floats, Ints, Floats], NDArray[Any]]
     ) -> list[NDArray[Any]]:
         """What `decode` makes of the scores, offsets and transitions of each chunk of sentences."""
+        return list(self._decoded(corpus, decode))
+
+    def _decoded(
+        self, corpus: Corpus, decode: Callable[[Floats, Ints, Floats], NDArray[Any]]
+    ) -> Iterator[NDArray[Any]]:
         text, table, weights = Described.of(corpus, self.features), self._table, self._weights
         types, width = len(text.attributes), weights.shape[1]
         # What each type adds to the word at each distance from it is summed once.
@@ -129,7 +138,7 @@ class CrfTagger:
             offsets = corpus.offsets[part[0] : part[1] + 1]
             return decode(scores, offsets - offsets[0], self.transitions)
 
-        return list(ordered_map(decoded, chunks(corpus.offsets, WORDS_PER_CHUNK)))
+        return ordered_map(decoded, chunks(corpus.offsets, WORDS_PER_CHUNK))
 
     def state(self) -> State:
         arrays = stored_arrays(self.keys, self.weights, self.transitions)
@@ -140,6 +149,14 @@ class CrfTagger:
     def from_state(cls, state: State) -> Self:
         name, part = state.part("features")
         return cls(state.tags, FEATURES.stored(name).from_state(part), *checked_arrays(state))
+
+
+def _fill(matrix: Floats, parts: Iterable[Floats]) -> None:
+    """With padded rows, a part at a time: for many tags, a second copy would be gigabytes."""
+    done = 0
+    for part in parts:
+        matrix[done : done + len(part)] = part[:, : matrix.shape[1]]
+        done += len(part)
 
 
 def _examples(
