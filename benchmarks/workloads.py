@@ -15,8 +15,11 @@ from tagbridge.runtime.threads import thread_count
 CACHE = Path.home() / ".cache" / "tagbridge-benchmarks"
 
 
-def arguments(description: str, jobs: Collection[str]) -> argparse.Namespace:
+def arguments(description: str, jobs: Collection[str], folder: str = "") -> argparse.Namespace:
+    """`folder` names an argument that comes before the jobs."""
     parser = argparse.ArgumentParser(description=description)
+    if folder:
+        parser.add_argument(folder, type=Path)
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"from: {', '.join(jobs)}")
     parser.add_argument("--threads", type=int, default=thread_count())
     parser.add_argument("--cache", type=Path, default=CACHE, help="keeps inputs and peers' models")
