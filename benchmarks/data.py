@@ -16,6 +16,14 @@ def fold_of(language: str) -> int:
     return crc32(language.encode()) % FOLDS
 
 
+def combiner_without(language: str) -> Path:
+    """The weights that never met a language, as every reported figure needs."""
+    path = FOLDER / f"fold-{fold_of(language)}.safetensors"
+    if not path.exists():
+        raise SystemExit(f"{path} is missing; `python -m training` makes it")
+    return path
+
+
 @dataclass(frozen=True)
 class Task:
     source: str
@@ -29,11 +37,7 @@ class Task:
 
     @property
     def combiner(self) -> Path:
-        """The weights that never met the target language, as every reported figure needs."""
-        path = FOLDER / f"fold-{fold_of(self.target)}.safetensors"
-        if not path.exists():
-            raise SystemExit(f"{path} is missing; `python -m training` makes it")
-        return path
+        return combiner_without(self.target)
 
     def inputs(self) -> dict[str, list[Path]]:
         """The files of a zero-resource run, as keywords of `tagbridge.induce`."""

@@ -35,7 +35,8 @@ def main() -> None:
             (task,) = (each for each in suite(name) if each.target == "bam")
             if gold := getattr(task, split):
                 prepared = tagbridge.prepare(**task.inputs())
-                found = (tagbridge.evaluate(prepared.fit(**each), gold) for each in rows.values())
+                models = (prepared.fit(**each, combiner=task.combiner) for each in rows.values())
+                found = (tagbridge.evaluate(model, gold) for model in models)
                 print(f"{name:8}", *(f"{each.accuracy:14.2f}" for each in found), flush=True)
 
 

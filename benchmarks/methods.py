@@ -140,8 +140,9 @@ def _bible(code: str) -> Path:
     return data.DATA / f"bible/{code}.tsv.gz"
 
 
-def run(name: str, prepared: Prepared, gold: Treebank) -> float:
-    tagger = RECIPES[name](prepared.task()).tagger
+def run(name: str, prepared: Prepared, gold: Treebank, spec: data.Task) -> float:
+    task = replace(prepared.task(), combiner=spec.combiner if name == "default" else None)
+    tagger = RECIPES[name](task).tagger
     model = Model(tagger, prepared.tokenizer, prepared.column, Seen.of(prepared.target), {})
     return score(model, gold).accuracy
 
@@ -168,7 +169,7 @@ def main() -> None:
                 if path and task.target in (arguments.only or [task.target]):
                     prepared = prepared_task(task, arguments.voters, arguments.relays)
                     gold = read_treebank(TextFile(path))
-                    rows.append([run(method, prepared, gold) for method in arguments.methods])
+                    rows.append([run(method, prepared, gold, task) for method in arguments.methods])
                     _print_row(name, f"{task.source}-{task.target}", rows[-1])
             if len(rows) > 1:
                 _print_row(name, "mean", np.mean(rows, axis=0).tolist())

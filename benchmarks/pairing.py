@@ -15,7 +15,7 @@ from functools import partial
 import numpy as np
 
 import tagbridge
-from benchmarks.data import DATA
+from benchmarks.data import DATA, combiner_without
 from tagbridge.aligners.sentences import Text, align_sentences
 from tagbridge.formats.documents import Document
 from tagbridge.formats.parallel import pair_documents
@@ -163,7 +163,8 @@ def taggers(languages: list[str], split: str) -> None:
         folder = "masakhapos" if any(DATA.glob(f"masakhapos/{language}.*")) else "treebanks"
         gold = next(DATA.glob(f"{folder}/{language}.{split}.*"))
         for name, sides in layouts.items():
-            accuracy = tagbridge.evaluate(induce(*map(tagbridge.Lines, sides)), gold).accuracy
+            model = induce(*map(tagbridge.Lines, sides), combiner=combiner_without(language))
+            accuracy = tagbridge.evaluate(model, gold).accuracy
             print(f"{language}, {name:34}{accuracy:.2f}", flush=True)
 
 

@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 
 import tagbridge
-from benchmarks.data import DATA, suite
+from benchmarks.data import DATA, combiner_without, suite
 from tagbridge.formats.documents import Document
 from tagbridge.formats.parallel import pair_documents
 from tagbridge.formats.textfile import TextFile
@@ -65,7 +65,13 @@ def damage(split: str) -> None:
             for unchecked in (False, True)[: 1 + ("lost" in name)]:
                 label = name + " (unchecked)" * unchecked
                 try:
-                    model = tagbridge.induce(ENGLISH, source, target, unchecked=unchecked)
+                    model = tagbridge.induce(
+                        ENGLISH,
+                        source,
+                        target,
+                        unchecked=unchecked,
+                        combiner=combiner_without("fra"),
+                    )
                 except tagbridge.InputError as error:
                     print(f"{label:40}stopped: {error.cause}")
                     continue
