@@ -14,7 +14,7 @@ from tagbridge.errors import UsageError
 from tagbridge.formats.documents import Document
 from tagbridge.formats.textfile import DEFAULT_ENCODING, PathLike
 from tagbridge.memory import Input
-from tagbridge.pipeline.alignment import AlignerModel, Alignment, link_numbers
+from tagbridge.pipeline.alignment import AlignerModel, Alignment, link_numbers, without_text
 from tagbridge.pipeline.arguments import check_choice
 from tagbridge.pipeline.checking import HARMLESS, aligned, leave_out_mismatches, lengths_agree
 from tagbridge.pipeline.inputs import General
@@ -70,6 +70,7 @@ def align(
             lambda: _split(text.source, known[0], as_is("source")),
             lambda: _split(text.target, known[1], as_is("target"), letters),
         )
+        text = without_text(text)
         corpus = Pairing(text, ours.corpus, theirs.corpus, keep_copies=True)
         options = {"encoder": read_encoder(encoder)} if encoder else {}
         saved = model.aligner if model else None

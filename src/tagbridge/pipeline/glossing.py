@@ -16,6 +16,7 @@ LONGEST_EXAMPLE = 150
 # Of `--text`, only so much is tagged, and only the words that it repeats get an entry.
 MOST_TEXT = 300_000
 FEWEST_USES = 3
+VALUES_AT_ONCE = 1 << 25
 
 
 def glossary_of(task: Task, induced: Induced) -> Glossary:
@@ -59,8 +60,12 @@ def _doubt(rows: Ints, counts: Ints, induced: Induced) -> Floats:
     """How far the evidence on each word is from agreeing on one tag."""
     posteriors: Floats = counts.astype(np.float32)
     if induced.projected is not None:
-        weights = normalized(induced.projected.tag_weights[: len(rows)])
-        posteriors = sum_rows(rows[: len(weights)], weights, len(counts) + 1)[:-1]
+        weights = induced.projected.tag_weights[: len(rows)]
+        pieces = weights.size // VALUES_AT_ONCE + 1
+        parts = (np.array_split(each, pieces) for each in (rows[: len(weights)], weights))
+        posteriors = np.zeros((len(counts), weights.shape[1]), np.float32)
+        for words, part in zip(*parts, strict=True):
+            posteriors += sum_rows(words, normalized(part), len(counts) + 1)[:-1]
     doubt: Floats = 1 - posteriors.max(axis=1) / (posteriors.sum(axis=1) + 0.1)
     return doubt
 

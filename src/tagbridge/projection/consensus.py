@@ -23,7 +23,7 @@ _ENDINGS, _BEGINNINGS = (-1, -2, -3, -4), (1, 2, 3, 4, 5)
 
 def consensus(votes: Votes, type_factors: Floats, settings: ConsensusSettings) -> Floats:
     """The probability of each tag of each word."""
-    types, spellings = votes.types, _Spellings(votes.types)
+    types, spellings = votes.types, Spellings(votes.types)
     posteriors = votes.weights
     for round in range(settings.rounds):
         counts = sum_rows(types.ids, posteriors, len(types))
@@ -76,7 +76,7 @@ def _transitions(posteriors: Floats) -> Floats:
     return transitions
 
 
-class _Spellings:
+class Spellings:
     """Groups of types that look alike: by case and frequency, by ending and by beginning."""
 
     def __init__(self, types: WordTypes) -> None:

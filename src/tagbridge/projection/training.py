@@ -18,9 +18,8 @@ def trained(
 ) -> CrfTagger:
     with serial_algebra():
         features = ClusterFeatures.of(embeddings, task.settings.embeddings)
-    parts = [evidence, *_borrowed(task)]
-    training = _training(schedule, sum(part.corpus.word_count for part in parts))
-    whole = Evidence.join(parts)
+    whole = Evidence.join([evidence, *_borrowed(task)])
+    training = _training(schedule, whole.corpus.word_count)
     tagger = CrfTagger.fit(whole, task.seed, features, training)
     return with_signs(tagger, task, whole.corpus)
 

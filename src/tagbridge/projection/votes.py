@@ -28,13 +28,7 @@ class Votes:
     def of(cls, task: Task, types: WordTypes) -> Self:
         """The corpus of `types` starts with the task's target."""
         settings, best = task.settings.votes, task.best_source
-        votes = np.zeros((len(types.ids), len(task.tags)), np.float32)
-        # Each word hears from the sources that translate it, whatever others there are elsewhere.
-        heard = np.full(len(votes), 1e-30, np.float32)
-        for source, weight in zip(task.sources, source_weights(task), strict=True):
-            _vote(source, weight, task, types, votes)
-            heard[source.target_positions] += weight
-        votes /= heard[:, None]
+        votes = cast_votes(task, types)
         statistics = TagStatistics.of(best.bitext.source, best.probabilities(task.tags), settings)
         is_sign = (types.kind != LETTERS)[types.ids]
         signs = types.ids[is_sign]
@@ -45,6 +39,18 @@ class Votes:
         votes *= plausibility[types.ids]
         votes /= np.maximum(votes.sum(axis=1, keepdims=True), 1)
         return cls(types, votes, plausibility, is_sign)
+
+
+def cast_votes(task: Task, types: WordTypes) -> Floats:
+    """What the links alone say of each word."""
+    votes = np.zeros((len(types.ids), len(task.tags)), np.float32)
+    # Each word hears from the sources that translate it, whatever others there are elsewhere.
+    heard = np.full(len(votes), 1e-30, np.float32)
+    for source, weight in zip(task.sources, source_weights(task), strict=True):
+        _vote(source, weight, task, types, votes)
+        heard[source.target_positions] += weight
+    votes /= heard[:, None]
+    return votes
 
 
 def source_weights(task: Task) -> Floats:

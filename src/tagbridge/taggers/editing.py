@@ -33,7 +33,9 @@ def shifted(tagger: CrfTagger, edits: Sequence[tuple[Hashes, Floats]]) -> CrfTag
     """Each edit has the keys of some features, and scores to add to their weights."""
     keys, scores = map(np.concatenate, zip(*edits, strict=True))
     table = KeyTable(np.concatenate([tagger.keys, keys]))
-    weights = sum_rows(table.rows[len(tagger.keys) :], scores, len(table.keys))
-    weights[: len(tagger.keys)] += tagger.weights
+    weights = np.zeros((len(table.keys), len(tagger.tags)), np.float16)
+    weights[: len(tagger.keys)] = tagger.weights
+    rows, row_of = np.unique(table.rows[len(tagger.keys) :], return_inverse=True)
+    weights[rows] = sum_rows(row_of, scores, len(rows)) + weights[rows]
     weights[0] = 0
-    return replace(tagger, keys=table.keys, weights=weights.astype(np.float16))
+    return replace(tagger, keys=table.keys, weights=weights)

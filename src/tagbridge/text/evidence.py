@@ -42,9 +42,11 @@ class Evidence:
         return cls(corpus, tags, tag_weights, tagged.astype(np.float32))
 
     @classmethod
-    def join(cls, parts: Sequence["Evidence"]) -> Self:
+    def join(cls, parts: Sequence[Self]) -> Self:
         """Several texts as one, over all their tags."""
         tags = tuple(sorted({tag for part in parts for tag in part.tags}))
+        if len(parts) == 1 and tags == parts[0].tags:
+            return parts[0]
         return cls(
             Corpus.join([part.corpus for part in parts]),
             tags,

@@ -6,6 +6,7 @@ from tagbridge.projection.combiner.features import Features
 from tagbridge.projection.combiner.network import Network
 from tagbridge.projection.combiner.offsets import corrected, trust_in
 from tagbridge.projection.projected import Projected
+from tagbridge.projection.tag_classes import has_many_tags
 from tagbridge.projection.task import Task
 from tagbridge.runtime.arrays import normalized, sum_rows
 from tagbridge.taggers.adjusting import tempered
@@ -29,6 +30,8 @@ def combined(task: Task, projected: Projected, network: Network) -> CrfTagger:
 def evidence_of(task: Task, projected: Projected, tagger: CrfTagger) -> Evidence:
     """The tagger's marginals, moved towards what the links say of each use of a word."""
     types, posteriors = projected.votes.types, projected.posteriors
+    if has_many_tags(task):  # only UPOS is combined, and each array below would take gigabytes
+        return Evidence(task.target, task.tags, posteriors, np.ones(len(posteriors), np.float32))
     usual = normalized(sum_rows(types.ids, posteriors, len(types))) + np.float32(0.02)
     weights = np.sqrt((posteriors + np.float32(0.02)) / usual[types.ids])
     weights *= tagger.probabilities(task.target)
