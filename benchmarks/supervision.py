@@ -56,7 +56,7 @@ class Run:
         self.truth = read_treebank(TextFile(getattr(spec, split)))
         text = tagbridge.Lines(self.speaker.treebank.corpus.sentences())
         self.prepared = tagbridge.prepare(**spec.inputs() | ({"text": text} if own_text else {}))
-        self.task = self.prepared.task()
+        self.task = self.prepared.task(Fitting(combiner=spec.combiner))
         self.induced = default.induce(self.task)
         self.learner = Learner(self.task, self.induced.tagger)
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from tagbridge.runtime.arrays import Floats, Hashes, Ints
 from tagbridge.taggers import chain
-from tagbridge.taggers.adjusting import with_added
 from tagbridge.taggers.crf import SMALLEST_WEIGHT, CrfTagger, Training
+from tagbridge.taggers.editing import shifted
 from tagbridge.taggers.feature_index import Described, KeyTable
 from tagbridge.taggers.features import Features
 from tagbridge.text.corpus import Corpus
@@ -89,4 +89,4 @@ class Retraining:
         change = self.weights - self._start
         moved = np.flatnonzero(np.einsum("ij,ij->i", change, change) > SMALLEST_WEIGHT**2)
         tagger = self._tagger
-        return with_added(tagger, self.text.keys[moved], change[moved, : len(tagger.tags)])
+        return shifted(tagger, [(self.text.keys[moved], change[moved, : len(tagger.tags)])])
