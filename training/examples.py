@@ -12,7 +12,8 @@ from tagbridge.formats.treebank import read_treebank
 from tagbridge.pipeline.inputs import Corpora
 from tagbridge.pipeline.preparation import prepare
 from tagbridge.pipeline.sources import SourceLanguages
-from tagbridge.projection.combiner.features import GROUPINGS, Features, as_upos
+from tagbridge.projection.combiner.features import GROUPINGS, Features
+from tagbridge.projection.combiner.tables import as_upos
 from tagbridge.projection.projected import Projected
 from tagbridge.projection.task import Task
 from tagbridge.runtime.threads import use_threads

@@ -28,5 +28,7 @@ def induce(
     model = tagbridge.induce(report=report, **asdict(inputs), **asdict(general))
     model.save(output)
     say(f"Saved {output} and {report}" if report else f"Saved {output}")
+    if output != "-":
+        say(f"{output}.private quotes your text, for explain and review. Keep it to yourself.")
     for message in model.record.get("messages", ()):
         say(message)

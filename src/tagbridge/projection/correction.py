@@ -91,4 +91,5 @@ class Correction:
         ]
         context = [settings.neighbour if at else 0 for _, at in singles]
         pairs = np.full(len(self.features.pairs), settings.pair)
-        return np.outer(reach, np.append(own, 0 * pairs)) + np.append(context, pairs)
+        variances: Floats = np.outer(reach, np.append(own, 0 * pairs)) + np.append(context, pairs)
+        return variances

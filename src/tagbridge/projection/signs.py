@@ -37,7 +37,7 @@ def with_signs(tagger: CrfTagger, task: Task, learned: Corpus) -> CrfTagger:
     edits.append((feature_keys(tagger, [seen[k] for k in signs], WORD), -by_kind[seen_kind[signs]]))
     is_new = ~np.isin(feature_keys(tagger, words, WORD), feature_keys(tagger, seen, WORD))
     own = np.flatnonzero(is_new & (kind > LETTERS + 1) & (counts.sum(axis=1) >= FEWEST_USES))
-    scores = _scores(counts[own]) - by_kind[kind[own]]
+    scores: Floats = _scores(counts[own]) - by_kind[kind[own]]
     edits.append((feature_keys(tagger, [words[k] for k in own], WORD), scores))
     if (kind == LETTERS).any() and not any(map(_ADDRESS.search, seen)):
         shapes = np.unique(feature_keys(tagger, list(filter(_ADDRESS.search, _forms())), SHAPE))
@@ -82,5 +82,5 @@ def _forms() -> list[str]:
 def _scores(counts: Floats) -> Floats:
     """Zero for the commonest tag, and for every tag of a row with no counts."""
     shares = counts / np.maximum(counts.max(axis=1, keepdims=True), 1e-9)
-    scores: Floats = EMPHASIS * np.log(np.maximum(shares, 0.01)) * counts.any(axis=1)[:, None]
+    scores: Floats = EMPHASIS * np.log(np.maximum(shares, 0.01)) * counts.any(axis=1, keepdims=True)
     return scores

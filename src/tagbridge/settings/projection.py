@@ -75,6 +75,4 @@ class CombinerSettings:
 class EstimateSettings:
     caution: float = tuned(2.0, "Points taken off the estimate", most=100)
     margin: int = tuned(6, "Its margin on text like the translations", most=100)
-    inverse_temperature: float = tuned(
-        0.93, "Factor on the learned one", 0.01, 10
-    )
+    inverse_temperature: float = tuned(0.93, "Factor on the learned one", 0.01, 10)

@@ -11,7 +11,7 @@ from safetensors.numpy import load_file
 
 from tagbridge.errors import InputError
 from tagbridge.memory import PathLike
-from tagbridge.projection.combiner.features import Translations
+from tagbridge.projection.combiner.linked import Translations
 from tagbridge.runtime.arrays import Floats, Ints, find_sorted
 from tagbridge.taggers.attributes import word_hashes
 from tagbridge.text.corpus import Corpus
