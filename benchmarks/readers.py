@@ -4,6 +4,7 @@ A JOB is a format. The files are written from the English and German Bibles.
 """
 
 import csv
+import gc
 import json
 import tempfile
 import time
@@ -211,6 +212,7 @@ JOBS = {
 
 def main() -> None:
     given = arguments(__doc__, JOBS)
+    gc.set_threshold(1_000_000)  # as the command line does
     english, german = ([escape(line, quote=False) for line in side] for side in verse_pairs("deu"))
     lines = list(map(Line, range(10 * USUAL), german, english))
     print_header("Readers", "Format", f"{USUAL:,} lines", f"{10 * USUAL:,} lines", "Growth")

@@ -64,7 +64,7 @@ def attached(links: Links, source: Roles, target: Roles) -> Links:
 
 
 @in_place
-def _insert(ends: Ints, chances: Floats, size: int, i: int, j: int) -> int:
+def _insert(ends: Ints, chances: Floats, size: np.int64, i: int, j: int) -> np.int64:
     """Make room for a link among the first `size`, which are in order, and say where."""
     place = size
     while place and (ends[place - 1, 0], ends[place - 1, 1]) > (i, j):

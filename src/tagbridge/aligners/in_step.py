@@ -208,7 +208,8 @@ def _best_path(
     scores[reach] = 0
     began, found = np.zeros(len(scores), np.int64), np.empty((3, len(source)), np.int64)
     _search(source, target, evidence, weight, change, scores, began, *found)
-    return found[2]
+    path: Ints = found[2]
+    return path
 
 
 @in_place

@@ -95,14 +95,14 @@ class LinkCounts(NamedTuple):
     @classmethod
     def of(cls, cells: Cells, sums: Floats, least: float) -> "LinkCounts":
         """From each pair's sum of links, if over `least`, and of their squares."""
-        size = np.count_nonzero(sums[:, 0] > np.float32(least))
+        size = int(np.count_nonzero(sums[:, 0] > np.float32(least)))
         found = cls._room(size + 1)
         _collect(cells.first_pair, cells.pair_target, sums, np.float32(least), found)
         return found._first(size)
 
     @classmethod
     def _room(cls, size: int) -> "LinkCounts":
-        return cls(*(np.empty(size, column.dtype) for column in cls.none()))
+        return cls._make(np.empty(size, column.dtype) for column in cls.none())
 
     def _first(self, size: int) -> "LinkCounts":
         return LinkCounts(

@@ -25,7 +25,7 @@ class Links:
     reverse: Floats
 
     @classmethod
-    def of(cls, bitext: Bitext, parts: Iterable[tuple[Ints, Ints, Floats, Floats]]) -> "Links":
+    def of(cls, bitext: Bitext, parts: Iterable[Iterable[Ints | Floats]]) -> "Links":
         """From the four columns, a run of links at a time."""
         room = 2 * (bitext.source.word_count + bitext.target.word_count)
         return cls(bitext, *joined(parts, room, np.int32, np.int32, np.float32, np.float32))

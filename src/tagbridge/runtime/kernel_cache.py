@@ -31,7 +31,7 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
         """`parts` are the caches of the kernels that it may call."""
         super().__init__(function)
         others = {each.stamp for each in parts if isinstance(each, KernelCache)}
-        self.stamp = repr(self._impl.locator.get_source_stamp())
+        self.stamp: str = repr(self._impl.locator.get_source_stamp())
         stamp = sorted({self.stamp, *others})
         self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
 

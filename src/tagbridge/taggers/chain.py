@@ -101,7 +101,7 @@ def marginals(scores: Floats, offsets: Ints, transitions: Floats) -> Floats:
         return pruned_chain.marginals(scores, offsets, transitions)
     work = np.zeros((3, longest_of(offsets), scores.shape[1]), np.float32)
     moves, found = np.zeros((2, *transitions.shape), np.float32), np.empty_like(scores)
-    _marginals(scores, offsets, transitions, work, *moves, found)
+    _marginals(scores, offsets, transitions, work, moves[0], moves[1], found)
     return found
 
 

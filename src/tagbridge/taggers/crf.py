@@ -83,7 +83,7 @@ class CrfTagger:
             noise = random.integers(1, 1 << 63, dtype=np.uint64)
             chain.train_epoch(order, examples, model, training.rate, training.halvings, noise)
         parts = np.array_split(model.weights, model.weights.size // VALUES_PER_CHUNK + 1)
-        kept = [(np.abs(part) > SMALLEST_WEIGHT).any(axis=1) for part in parts]
+        kept: list[Any] = [(np.abs(part) > SMALLEST_WEIGHT).any(axis=1) for part in parts]
         kept[0][0] = True
         weights = np.empty((sum(map(np.count_nonzero, kept)), tags), np.float16)
         _fill(weights, (part[rows] for part, rows in zip(parts, kept, strict=True)))

@@ -4,7 +4,7 @@ The forward pass scores every tag of a word, but only the likely ones go on, and
 those. Time grows with the number of tags, and not with its square.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -214,7 +214,7 @@ def _train_epoch(
                 store(gradient, word, column, splat(0))
             for tag in range(tags if examples.are_marginals else 0):
                 gradient[word, tag] = tag_weights[word, tag] * word_weights[word]
-        count = np.int64(0)
+        count: Any = np.int64(0)  # a literal zero would compile `_add_moves` twice
         for is_held in range(1 if examples.are_marginals else 2):
             for word in range(words if is_held else 0):
                 for tag in range(tags):
