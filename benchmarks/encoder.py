@@ -1,4 +1,4 @@
-"""The default method, the encoder alone and the two combined, on each task of some suites.
+"""The default method, the encoder alone, and the two combined in a CRF and as `--keep-encoder`.
 
 With `--alignment`, the error rates of the HMM and the two encoder aligners on XL-WA instead.
 For time and memory, use `benchmarks.suites SUITE --encoder`.
@@ -29,7 +29,7 @@ from tagbridge.runtime.threads import use_threads
 from tagbridge.text.evidence import Evidence
 from tagbridge.text.sampling import sample
 
-COLUMNS = ("default", "alone", "combined", "vote_accuracy", "confidence", "trust")
+COLUMNS = ("default", "alone", "combined", "kept", "vote_accuracy", "confidence", "trust")
 
 
 def accuracy(tagger, gold: Evidence) -> float:
@@ -38,17 +38,22 @@ def accuracy(tagger, gold: Evidence) -> float:
     return 100 * np.average(right, weights=gold.word_weights)
 
 
-def tagging(task: Task, path: Path, words: int | None) -> list[float]:
+def tagging(task: Task, path: Path, words: int | None, settings: list[str]) -> list[float]:
     gold = read_treebank(TextFile(path), "upos").evidence()
-    prepared = prepare(Inputs(**task.inputs())).task()
+    gold = gold.select(sample(gold.corpus, words)) if words else gold
+    prepared = replace(
+        prepare(Inputs(**task.inputs())).task(),
+        settings=tagbridge.Settings.of(settings),
+        combiner=task.combiner,
+        keep_encoder=True,
+    )
     distilled = distillation.induce(prepared)
     found = distilled.findings["encoder"]
     plain = default.induce(prepared) if found["trust"] else distilled
+    taggers = plain.tagger, distilled.teacher, distilled.tagger, distilled.kept
     return [
-        accuracy(plain.tagger, gold),
-        accuracy(distilled.teacher, gold.select(sample(gold.corpus, words)) if words else gold),
-        accuracy(distilled.tagger, gold),
-        *(100 * found[name] for name in COLUMNS[3:]),
+        *(accuracy(tagger, gold) for tagger in taggers),
+        *(100 * found[name] for name in COLUMNS[4:]),
     ]
 
 
@@ -83,7 +88,8 @@ def main() -> None:
     parser.add_argument("suites", nargs="*")
     parser.add_argument("--alignment", action="store_true")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--words", type=int, help="score the encoder alone on a sample this large")
+    parser.add_argument("--words", type=int, help="score on a sample this large")
+    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")
     parser.add_argument("--threads", type=int)
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", tagbridge.InputWarning)
@@ -95,7 +101,7 @@ def main() -> None:
             print_table("xl-wa", ("hmm", "alone", "encoder"), rows)
         for name in arguments.suites:
             rows = (
-                (task.target, tagging(task, getattr(task, split), arguments.words))
+                (task.target, tagging(task, getattr(task, split), arguments.words, arguments.set))
                 for task in suite(name)
                 if getattr(task, split)
             )

@@ -19,7 +19,6 @@ from tagbridge.encoders import XLM_R
 from tagbridge.encoders.loading import read_encoder
 from tagbridge.encoders.network import Encoder
 from tagbridge.encoders.subwords import Frame, Pieces
-from tagbridge.encoders.trust import Trust
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.sampling import sample
 from tests.tiny_encoder import tiny_encoder
@@ -122,15 +121,6 @@ def test_an_encoder_that_knows_the_language_is_trusted(tiny, write):
     assert model.record["encoder"]["trust"] > 0.7
 
 
-def test_many_sure_votes_outweigh_the_encoder_on_one_word():
-    marginals = np.array([[1, 0], [1, 0], [1, 0], [0, 0]], np.float32)
-    votes = np.array([[90, 0], [0, 90], [0, 1], [5, 0]], np.float32)
-    backed, disputed, rare, unread = Trust(tagbridge.Settings().encoder, 0.9, 0.8, 0.8).in_types(
-        marginals, votes, votes.sum(1)
-    )
-    assert backed == 1 > rare > 0.8 > 0.05 > disputed > unread == 0
-
-
 @pytest.mark.parametrize("keep", [False, True])
 @pytest.mark.parametrize("texts", [{"source": SOURCE, "target": TARGET}, {}])
 @pytest.mark.filterwarnings("ignore:There are no projected tags")
@@ -147,6 +137,7 @@ def test_answers_and_tagged_sentences_bind(tiny, write, tmp_path, keep, texts):
     assert (tmp_path / "1").read_bytes() == (tmp_path / "3").read_bytes()
     model = tagbridge.load(tmp_path / "1")
     assert model.tagger.name == ("encoder" if keep else "crf")
+    assert not keep or model.tagger.crf.tags == model.tags
     tags = dict(model.tag(["El", "niño", "come", "una", "manzana", "."]))
     assert (tags["El"], tags["una"], tags["."]) == ("INTJ", "SYM", "PUNCT")
 

@@ -48,6 +48,10 @@ class Head(NamedTuple):
                 scores[start : start + BLOCK] = self.scores(block)[: len(rows)]
         return normalized(np.exp(scores - scores.max(axis=1, keepdims=True)))
 
+    def tempered(self, inverse_temperature: float) -> "Head":
+        output, bias = self.output * inverse_temperature, self.output_bias * inverse_temperature
+        return self._replace(output=output, output_bias=bias)
+
     def tensors(self, device: str) -> "Head":
         """A copy whose layers can be trained."""
         import torch

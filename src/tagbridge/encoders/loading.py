@@ -1,7 +1,6 @@
 """Pretrained encoders: from the Hugging Face Hub or a folder, and inside a model file.
 
-Weights are read import numpy as np
-from safetensors alone, and no code that comes with a model is run.
+Weights are read from safetensors alone, and no code that comes with a model is run.
 """
 
 import json

@@ -1,12 +1,13 @@
 """A pretrained network that gives each word a vector in its context. It needs PyTorch."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import torch
 
+from tagbridge.encoders.quantized import quantized
 from tagbridge.encoders.subwords import Batch, Frame, Pieces
 from tagbridge.runtime.arrays import Floats, chunks, sum_rows
 from tagbridge.runtime.progress import track
@@ -34,6 +35,11 @@ class Encoder:
     @property
     def width(self) -> int:
         return int(self.network.config.hidden_size)
+
+    def quantized(self) -> Self:
+        """A faster copy with nearly the same vectors, which can be neither trained nor saved."""
+        with one_thread():
+            return replace(self, network=quantized(self.network))
 
     def pieces(self, corpus: Corpus) -> Pieces:
         """Every word has at least one."""

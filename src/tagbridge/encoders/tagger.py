@@ -9,10 +9,12 @@ import numpy as np
 from tagbridge.encoders import XLM_R
 from tagbridge.encoders.head import Head, train_head
 from tagbridge.encoders.loading import encoder_state, read_encoder, stored_encoder
-from tagbridge.formats.checks import ascending
+from tagbridge.encoders.weighing import pooled
+from tagbridge.formats.checks import ascending, require
 from tagbridge.formats.modelfile import State
 from tagbridge.runtime.arrays import Flags, Floats, Hashes, Ints, find_sorted, normalized
 from tagbridge.taggers.attributes import word_hashes
+from tagbridge.taggers.crf import CrfTagger
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.dictionary import EMPTY_DICTIONARY, Dictionary
 from tagbridge.text.evidence import Evidence
@@ -41,7 +43,8 @@ class HashedDictionary(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class EncoderTagger:
-    """The words of `dictionary` get none but their own tags."""
+    """The words of `dictionary` get none but their own tags. A `crf` with the same tags gives a
+    second opinion, and the encoder has that `share` of the say."""
 
     name: ClassVar[str] = "encoder"
 
@@ -49,6 +52,8 @@ class EncoderTagger:
     encoder: "Encoder"
     head: Head
     dictionary: Dictionary | HashedDictionary = EMPTY_DICTIONARY
+    crf: CrfTagger | None = None
+    share: float = 1
 
     @classmethod
     def fit(
@@ -72,6 +77,8 @@ class EncoderTagger:
 
     def probabilities(self, corpus: Corpus) -> Floats:
         found = self.encoder.encode(corpus, self.head.probabilities)
+        if self.crf:
+            found = pooled(found, self.crf.probabilities(corpus), self.share)
         allowed = self.dictionary.allowed(self.tags, corpus.folded.vocabulary)[corpus.folded.ids]
         bound = allowed.any(axis=1)
         found[bound] = normalized((found[bound] + 1e-9) * allowed[bound])
@@ -81,7 +88,9 @@ class EncoderTagger:
         state = encoder_state(self.encoder)
         keys, rows = HashedDictionary.of(self.dictionary, self.tags)
         arrays = self.head._asdict() | {"dictionary.keys": keys, "dictionary.rows": rows}
-        return State(state.values | {"tags": list(self.tags)}, state.arrays | arrays)
+        arrays |= {"share": np.array([self.share], np.float64)} if self.crf else {}
+        state = State(state.values | {"tags": list(self.tags)}, state.arrays | arrays)
+        return state.with_part("crf", self.crf) if self.crf else state
 
     @classmethod
     def from_state(cls, state: State) -> Self:
@@ -95,4 +104,9 @@ class EncoderTagger:
             return cls(tags, encoder, head, HashedDictionary.of(Dictionary(entries), tags))
         keys = ascending("dictionary", state.array("dictionary.keys", np.uint64, [None]))
         rows = state.array("dictionary.rows", np.bool_, [len(keys), len(tags)])
-        return cls(tags, encoder, head, HashedDictionary(keys, rows))
+        if "crf" not in state.values:
+            return cls(tags, encoder, head, HashedDictionary(keys, rows))
+        crf = CrfTagger.from_state(state.part("crf")[1])
+        require(crf.tags == tags, "the two taggers differ in their tags")
+        (share,) = state.array("share", np.floating, [1], 0, 1).tolist()
+        return cls(tags, encoder, head, HashedDictionary(keys, rows), crf, share)

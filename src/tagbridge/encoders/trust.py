@@ -14,8 +14,6 @@ from tagbridge.settings.encoder import EncoderSettings
 
 # Less is not worth the time that encoding takes.
 LEAST_TRUST = 0.1
-# A word used this often is half as well known to projection as a very common one.
-FEW_USES = 10
 # With no votes to go by, less confidence than this is taken as a sign of an unknown language.
 LOW_CONFIDENCE = 0.6
 
@@ -63,14 +61,10 @@ class Trust:
     def is_doubtful(self) -> bool:
         return not self.consistency and self.confidence < LOW_CONFIDENCE
 
-    def in_types(self, marginals: Floats, votes: Floats, uses: Ints) -> Floats:
-        """Less for a type whose many sure votes go against the encoder's tag.
-
-        Such is a word that looks like another in a language that the encoder knows.
-        """
-        margin = votes.max(axis=1) - votes[np.arange(len(votes)), marginals.argmax(axis=1)]
-        trust: Floats = self.overall * (1 - margin / (uses + FEW_USES)) ** 2 * marginals.any(axis=1)
-        return trust.astype(np.float32)
+    @property
+    def share(self) -> float:
+        """Its part in the outcome, where projection has the rest."""
+        return self.overall * self.settings.share
 
     def message(self, name: str) -> str:
         if not self.consistency:

@@ -2,8 +2,8 @@
 
 1. A linear head learns the source tags from the encoder's vectors.
 2. It tags a little target text, and how well it predicts the votes sets the trust in it.
-3. If it is trusted, it tags more, and its tags are weighed with the projected ones.
-4. The CRF learns the outcome.
+3. If it is trusted, it tags the most informative sentences, and is weighed with projection.
+4. A CRF learns the outcome, and is averaged with the default one.
 """
 
 from dataclasses import dataclass, replace
@@ -12,30 +12,37 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tagbridge.encoders import XLM_R
+from tagbridge.encoders.choosing import informative
 from tagbridge.encoders.head import linear_head, train_head
 from tagbridge.encoders.loading import read_encoder
-from tagbridge.encoders.sources import lessons, retagged
+from tagbridge.encoders.sources import lessons
 from tagbridge.encoders.tagger import EncoderTagger
 from tagbridge.encoders.trust import Trust
+from tagbridge.encoders.weighing import averaged, pooled, spread
 from tagbridge.errors import warn
 from tagbridge.methods import default
 from tagbridge.methods.contract import Induced, Task
 from tagbridge.methods.supervised import corrected, supervised, without_supervision
 from tagbridge.projection.training import trained
 from tagbridge.projection.votes import Votes
-from tagbridge.runtime.arrays import Floats, Ints, normalized, offsets_of, sum_rows
+from tagbridge.runtime.arrays import Floats, Ints, normalized
 from tagbridge.runtime.threads import serial_algebra
+from tagbridge.taggers.adjusting import tempered
+from tagbridge.taggers.contract import Tagger
+from tagbridge.taggers.crf import CrfTagger
 from tagbridge.text.corpus import Corpus
 from tagbridge.text.embeddings import Embeddings
 from tagbridge.text.evidence import Evidence
-from tagbridge.text.sampling import distinct, sample
+from tagbridge.text.sampling import sample
 from tagbridge.text.word_types import LETTERS, WordTypes
 
 if TYPE_CHECKING:
     from tagbridge.encoders.network import Encoder
 
-# No tag is ruled out by projection alone.
-FLOOR = 0.01
+# A CRF drifts to the commonest tags unless its evidence is surer than is warranted.
+SHARPNESS = 2.5
+# A head that learns that evidence is too sure in turn.
+KEPT_INVERSE_TEMPERATURE = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,107 +53,102 @@ class Distilled(Induced):
 
 
 def induce(whole_task: Task) -> Distilled:
-    task = without_supervision(whole_task)
-    encoder, keep = read_encoder(task.encoder or XLM_R), task.keep_encoder
-    settings = task.settings.encoder
-    known = lessons(task)
+    task, settings = without_supervision(whole_task), whole_task.settings.encoder
+    exact = read_encoder(task.encoder or XLM_R)
+    encoder, known = exact.quantized(), lessons(task)
     known_vectors = encoder.encode(known.corpus)
-    teacher = EncoderTagger(task.tags, encoder, linear_head(known_vectors, known))
+    head = linear_head(known_vectors, known)
     trial = sample(task.target, settings.trial_words)
     vectors = encoder.encode(task.target.select(trial))
-    trust, votes = _trust(task, task.target.positions(trial), teacher.head.probabilities(vectors))
+    trust = _trust(task, task.target.positions(trial), head.probabilities(vectors))
     if trust.is_doubtful:
         warn(trust.message(encoder.origin))
-    if trust.overall:
-        share = settings.source_words // max(len(task.sources), 1)
-        task = replace(task, sources=[retagged(each, teacher, share) for each in task.sources])
     plain = default.zero_resource(task) if task.sources else None
-    findings = _findings(plain, trust, encoder)
-    if plain and not trust.overall and not keep:
-        distilled = Distilled(plain.tagger, plain.projected, findings, teacher=teacher)
-        return supervised(whole_task, distilled)
-
-    text, read = _reading(task)
-    # Only the first vectors are held, for a head that is kept. The rest turn into tags at once.
-    held = read[offsets_of(text.lengths[read])[:-1] < settings.parallel_words]
-    vectors = np.concatenate([vectors, encoder.encode(text.select(held[len(trial) :]))])
-    rest = teacher.probabilities(text.select(read[len(held) :]))
-    marginals = np.concatenate([teacher.head.probabilities(vectors), rest])
-    words = text.positions(read)
-    voted = votes.weights if votes else marginals[:0]
-    posteriors, say = _encoder_posteriors(text, words, marginals, voted, trust)
-    weights = np.full(text.word_count, 1 - (1 - settings.unread) * trust.overall, np.float32)
-    weights[words] = 1
-    evidence = Evidence(text, task.tags, _combined(task, text, posteriors, say, plain), weights)
-    with serial_algebra():
-        embeddings = Embeddings.of(task.untagged, task.settings.embeddings)
-    projected = evidence.select(np.arange(len(task.target))) if plain else None
-    # The encoder's tags are clean enough to repay more epochs, with less dropout.
-    longer = {"words": settings.training_words, "fewest_epochs": 3, "dropout": 0.25}
-    schedule = replace(task.settings.training, **longer)  # type: ignore[arg-type]
-    tagger = trained(task, evidence if plain else evidence.select(read), embeddings, schedule)
+    findings, teacher = _findings(plain, trust, encoder), EncoderTagger(task.tags, encoder, head)
+    taught = [(known_vectors, known)]
+    if plain and not trust.overall:
+        tagger, projected = plain.tagger, plain.projected
+    else:
+        text = _text(task)
+        read = informative(text, settings.target_words, trial)
+        vectors = np.concatenate([vectors, encoder.encode(text.select(read[len(trial) :]))])
+        evidence = _weighed(task, text, read, head.probabilities(vectors), plain, trust)
+        tagger = _student(task, evidence if plain else evidence.select(read), plain, trust)
+        projected = _on_target(task, evidence, tagger) if plain else None
+        taught.append((vectors, evidence.select(read)))
     distilled = supervised(whole_task, Distilled(tagger, projected, findings, teacher=teacher))
-    if not keep:
+    if not task.keep_encoder:
         return distilled
-    supervision = whole_task.supervision
-    taught = [known, corrected(evidence.select(held), tagger, distilled.tagger)]
-    inputs = [known_vectors, vectors]
-    if gold := supervision.gold:
-        weights = gold.word_weights * task.settings.supervision.gold_repeats
-        taught.append(replace(gold, word_weights=weights))
-        inputs.append(encoder.encode(gold.corpus))
-    lesson = Evidence.join(taught)
-    head = train_head(np.concatenate(inputs), lesson, task.seed)
-    return replace(
-        distilled, kept=EncoderTagger(lesson.tags, encoder, head, supervision.dictionary)
-    )
+    taught[1:] = [(rows, corrected(each, tagger, distilled.tagger)) for rows, each in taught[1:]]
+    return replace(distilled, kept=_kept(whole_task, exact, taught, distilled.tagger, trust))
 
 
-def _trust(task: Task, words: Ints, marginals: Floats) -> tuple[Trust, Votes | None]:
+def _trust(task: Task, words: Ints, marginals: Floats) -> Trust:
     types = WordTypes.of(task.target)
     has_letters = types.kind[types.ids[words]] == LETTERS
     with serial_algebra():
         votes = Votes.of(task, types) if task.sources else None
-    return Trust.of(words[has_letters], marginals[has_letters], votes, task.settings.encoder), votes
+    return Trust.of(words[has_letters], marginals[has_letters], votes, task.settings.encoder)
 
 
-def _reading(task: Task) -> tuple[Corpus, Ints]:
-    """The target with some of the other text, and the sentences of it that the encoder reads."""
-    settings = task.settings.encoder
-    read = sample(task.target, settings.parallel_words if task.sources else settings.text_words)
+def _text(task: Task) -> Corpus:
+    """The target, then as much of the other text as is worth choosing from."""
     if task.text is None:
-        return task.target, read
-    more = task.text.select(sample(task.text, settings.text_words))
-    text = Corpus.join([task.target, more])
-    read = np.concatenate([read, np.arange(len(task.target), len(text))])
-    return text, read[distinct(text.select(read))[0]]
+        return task.target
+    more = task.text.select(sample(task.text, task.settings.encoder.text_words))
+    return Corpus.join([task.target, more])
 
 
-def _encoder_posteriors(
-    text: Corpus, read: Ints, marginals: Floats, votes: Floats, trust: Trust
-) -> tuple[Floats, Floats]:
-    """Its posterior for each word, and its say. An unread word goes by its type's read uses."""
-    types = WordTypes.of(text)
-    by_type = sum_rows(types.ids[read], marginals, len(types))
-    posteriors = normalized(by_type + 2 * FLOOR)[types.ids]
-    posteriors[read] = marginals
-    voted = types.ids[: len(votes)]
-    uses = np.bincount(voted, minlength=len(types))
-    say = trust.in_types(by_type, sum_rows(voted, votes, len(types)), uses)
-    return posteriors, say[types.ids, None]
-
-
-def _combined(
-    task: Task, text: Corpus, posteriors: Floats, say: Floats, plain: Induced | None
-) -> Floats:
-    """A product of the two posteriors, each to a power that follows from the encoder's say."""
-    product = posteriors**say
+def _weighed(
+    task: Task, text: Corpus, read: Ints, marginals: Floats, plain: Induced | None, trust: Trust
+) -> Evidence:
+    posteriors, weights = spread(text, text.positions(read), marginals, trust.settings.unread)
     if plain and plain.projected:
-        more = text.select(np.arange(len(task.target), len(text)))
-        projected = np.concatenate([plain.projected.tag_weights, plain.tagger.probabilities(more)])
-        least = task.settings.encoder.least_projection
-        product *= (normalized(projected) + FLOOR * say) ** (1 - (1 - least) * say**2)
-    return normalized(product).astype(np.float32) + np.float32(1e-6)
+        more = plain.tagger.probabilities(text.select(np.arange(len(task.target), len(text))))
+        projected = np.concatenate([plain.projected.tag_weights, more])
+        posteriors = pooled(posteriors, projected, trust.share)
+    return Evidence(text, task.tags, normalized(posteriors**SHARPNESS) + np.float32(1e-6), weights)
+
+
+def _student(task: Task, evidence: Evidence, plain: Induced | None, trust: Trust) -> CrfTagger:
+    settings = task.settings.encoder
+    with serial_algebra():
+        embeddings = Embeddings.of(task.untagged, task.settings.embeddings)
+    # The encoder's tags are clean enough to repay more epochs, with less dropout.
+    schedule = replace(
+        task.settings.training, words=settings.training_words, fewest_epochs=3, dropout=0.25
+    )
+    student = tempered(trained(task, evidence, embeddings, schedule), settings.inverse_temperature)
+    if plain is None:
+        return student
+    assert isinstance(plain.tagger, CrfTagger)
+    return averaged(student, plain.tagger, trust.share)
+
+
+def _on_target(task: Task, evidence: Evidence, tagger: Tagger) -> Evidence:
+    """A word that the encoder has not read takes the tagger's marginals."""
+    found = evidence.select(np.arange(len(task.target)))
+    is_read = found.word_weights[:, None] == 1
+    weights = np.where(is_read, found.tag_weights, tagger.probabilities(task.target) + 1e-6)
+    return replace(found, tag_weights=weights, word_weights=np.ones(len(weights), np.float32))
+
+
+def _kept(
+    task: Task,
+    encoder: "Encoder",
+    taught: list[tuple[Floats, Evidence]],
+    crf: Tagger,
+    trust: Trust,
+) -> EncoderTagger:
+    """A head that has learned the outcome too, with the CRF's opinion beside its own."""
+    if gold := task.supervision.gold:
+        weights = gold.word_weights * task.settings.supervision.gold_repeats
+        taught = [*taught, (encoder.encode(gold.corpus), replace(gold, word_weights=weights))]
+    vectors, parts = zip(*taught, strict=True)
+    lesson = Evidence.join(parts)
+    head = train_head(np.concatenate(vectors), lesson, task.seed).tempered(KEPT_INVERSE_TEMPERATURE)
+    assert isinstance(crf, CrfTagger)
+    return EncoderTagger(lesson.tags, encoder, head, task.supervision.dictionary, crf, trust.share)
 
 
 def _findings(plain: Induced | None, trust: Trust, encoder: "Encoder") -> dict[str, Any]:
