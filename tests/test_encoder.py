@@ -112,7 +112,8 @@ def test_an_encoder_that_does_not_know_the_language_changes_nothing(tiny, toy_mo
     model = tagbridge.induce(TREEBANK, SOURCE, TARGET, encoder=tiny)
     assert model.record["encoder"]["trust"] == 0
     assert "does not know this language" in model.record["messages"][0]
-    np.testing.assert_array_equal(model.tagger.weights, tagbridge.load(toy_model).tagger.weights)
+    ours, plain = (each.tagger.state().arrays for each in (model, tagbridge.load(toy_model)))
+    np.testing.assert_equal(ours, plain)
 
 
 def test_an_encoder_that_knows_the_language_is_trusted(tiny, write):
