@@ -16,7 +16,7 @@ from tagbridge.aligners.cognates import pair_likeness
 from tagbridge.runtime.arrays import Floats, Hashes, Ints
 from tagbridge.runtime.heap import trim_heap
 
-KEPT_BYTES = 750_000_000
+KEPT_BYTES = 250_000_000
 
 
 class Block(NamedTuple):
