@@ -107,16 +107,18 @@ class Tokenizer:
         chunks = Corpus.from_lines(sentences if self.version == 1 else self._parted(sentences))
         words, multiwords = self._split_all(chunks.vocabulary)
         lengths = words.lengths[chunks.ids]
-        pieces = ranges(words.offsets[chunks.ids], lengths)
         chunk_ends = offsets_of(lengths)
-        space_after = np.zeros(len(pieces) + 1, np.bool_)
+        offsets, space_after = chunk_ends[chunks.offsets], np.zeros(chunk_ends[-1] + 1, np.bool_)
         space_after[chunk_ends] = True
+        del chunk_ends  # each of these arrays is several times the size of the text
+        pieces = ranges(words.offsets[chunks.ids], lengths)
+        del lengths
         is_multiword = np.zeros(words.word_count, np.bool_)
         is_multiword[list(multiwords)] = True
         starts = np.flatnonzero(is_multiword[pieces])
         found = zip(starts.tolist(), map(multiwords.__getitem__, pieces[starts]), strict=True)
         return Segmented(
-            Corpus(words.ids[pieces], chunk_ends[chunks.offsets], words.vocabulary),
+            Corpus(words.ids[pieces], offsets, words.vocabulary),
             space_after[1:],
             [Multiword(start, len(parts), form) for start, (form, parts) in found],
         )
