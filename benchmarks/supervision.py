@@ -110,14 +110,18 @@ def given(run: Run) -> Figures:
 
 
 def hour(run: Run) -> Figures:
-    """The interval is about the words of the speaker's own text, other than punctuation."""
+    """The interval is about the words of the speaker's own text that were not asked about."""
     own = run.speaker.treebank
     is_word = (kinds(own.corpus.vocabulary) != PUNCTUATION)[own.corpus.ids]
     found, held = {"0 min": run.accuracy(run.learner.base)}, []
     for minute, (answers, tagger) in run.curve.items():
         found[f"{minute} min"] = run.accuracy(tagger)
         progress = measured(answers)
-        held.append(progress.low <= 100 * _right(tagger, own)[is_word].mean() <= progress.high)
+        asked = [
+            run.speaker.starts[a.words] + a.index for a in answers if a.words in run.speaker.starts
+        ]
+        unasked = is_word & ~np.isin(np.arange(len(is_word)), asked)
+        held.append(progress.low <= 100 * _right(tagger, own)[unasked].mean() <= progress.high)
     at_hour = measured(run.curve[60][0])
     return found | {
         "interval holds": 100 * mean(map(float, held)),

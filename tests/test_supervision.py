@@ -210,4 +210,5 @@ def test_only_measuring_answers_are_scored_and_each_once():
 def test_the_interval_holds(accuracy):
     draws = np.random.default_rng(0).random((300, 60)) < accuracy
     found = [measured(scored(right)) for right in draws]
-    assert 0.92 < np.mean([each.low <= 100 * accuracy <= each.high for each in found]) < 0.995
+    assert np.mean([each.low <= 100 * accuracy <= each.high for each in found]) > 0.92
+    assert np.mean([each.high - each.low for each in found]) < 35

@@ -1,12 +1,12 @@
 """Accuracy as the person's own answers measure it.
 
-A measuring question is about a word drawn at random. It is scored against the tag that the model
-gave before it was asked, so neither the choice nor the learning flatters the figure.
+A measuring question is about a word drawn at random from those that nobody has tagged. It is scored
+against the tag that the model gave before, so neither the choice nor the learning flatters it.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
+from math import ceil, sqrt
 from statistics import NormalDist
 
 from tagbridge.workspace.learning import Answer
@@ -15,6 +15,8 @@ CONFIDENCE = 0.95
 # Older scores belong to a worse tagger, so only this share counts, once there are enough.
 RECENT_SHARE = 2 / 3
 FEWEST_COUNTED = 10
+# Even those lag behind a tagger that is learning fast, so this share can raise the upper bound.
+LATEST_SHARE = 1 / 4
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,10 @@ def history(answers: Sequence[Answer]) -> list[Measurement]:
             scored = len(right) - 1
             count = min(scored, max(FEWEST_COUNTED, round(RECENT_SHARE * scored)))
             share = (right[-1] - right[-1 - count]) / count
-            found.append(Measurement(100 * share, *_wilson(share, count), count, given))
+            low, high = _wilson(share, count)
+            few = ceil(LATEST_SHARE * scored)
+            high = max(high, _wilson((right[-1] - right[-1 - few]) / few, few)[1])
+            found.append(Measurement(100 * share, low, high, count, given))
     return found
 
 
