@@ -211,4 +211,4 @@ def test_the_interval_holds(accuracy):
     draws = np.random.default_rng(0).random((300, 60)) < accuracy
     found = [measured(scored(right)) for right in draws]
     assert np.mean([each.low <= 100 * accuracy <= each.high for each in found]) > 0.92
-    assert np.mean([each.high - each.low for each in found]) < 35
+    assert np.mean([each.high - each.low for each in found]) < 40

@@ -76,7 +76,8 @@ def align(
         saved = model.aligner if model else None
         trained, links = _linked(corpus, kind, options, saved, not unchecked)
         corpus.report()
-        links = _decided(trained, links, symmetrize).within(corpus.used)
+        links = _decided(trained, links, symmetrize)
+        links = links.within(corpus.used)  # once the candidates are let go
     ends = (link_ends(text.source, ours), link_ends(text.target, theirs))
     numbers = link_numbers(corpus, links.bitext, (ends[0] | number_tokens, ends[1] | number_tokens))
     return Alignment(AlignerModel(trained, [first, second]), links, *numbers)
