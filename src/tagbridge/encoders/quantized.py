@@ -14,7 +14,7 @@ LARGEST_INPUT = 255
 OUTLIERS = 24
 
 
-class QuantizedLinear(torch.nn.Module):
+class QuantizedLinear(torch.nn.Module):  # type: ignore[misc]
     """Each input row has a scale of its own, so that its result does not depend on the batch.
 
     A few columns of a transformer's states dwarf the others. Those of the largest `typical` size
@@ -50,7 +50,7 @@ class QuantizedLinear(torch.nn.Module):
 def is_faster(weights: torch.Tensor) -> bool:
     """Integers are known to be so only than float32, on an x86 processor."""
     on_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    return on_x86 and weights.is_cpu and weights.dtype == torch.float32
+    return bool(on_x86 and weights.is_cpu and weights.dtype == torch.float32)
 
 
 def quantized(network: Any) -> Any:
