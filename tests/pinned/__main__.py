@@ -31,6 +31,8 @@ def models():
     yield "answers.tagger", tagbridge.induce(TREEBANK, SOURCE, TARGET, gold=GOLD, **told)
     kept = {"encoder": tiny_encoder(), "keep_encoder": True}
     yield "encoder-answers.tagger", tagbridge.induce(TREEBANK, **kept, **told)
+    trusting = {"settings": {"encoder.no_trust": -1, "encoder.full_trust": 0}}
+    yield "encoder-crf.tagger", tagbridge.induce(TREEBANK, SOURCE, TARGET, **kept, **trusting)
     yield "sample.prepared", tagbridge.prepare(TREEBANK, SOURCE, TARGET, text=TARGET)
 
 

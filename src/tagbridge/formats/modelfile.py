@@ -20,7 +20,7 @@ from tagbridge.formats.output import open_output
 from tagbridge.formats.textfile import PathLike
 from tagbridge.text.tagset import TagSet
 
-FORMAT_VERSIONS = {"tagger": 2, "glossary": 1, "aligner": 1, "prepared corpus": 1}
+FORMAT_VERSIONS = {"tagger": 2, "glossary": 1, "aligner": 2, "prepared corpus": 1}
 
 # One metadata key, because safetensors writes several in no fixed order.
 _KEY = "tagbridge"

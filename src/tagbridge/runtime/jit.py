@@ -11,7 +11,7 @@ from numba.core import event, types
 from numba.extending import typeof_impl
 
 from tagbridge.runtime.kernel_cache import KernelCache
-from tagbridge.runtime.linking import COMPILER
+from tagbridge.runtime.linking import WholeKernelCompiler
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -53,7 +53,7 @@ class Kernel:
     def __init__(self, function: Callable[..., object], allocates: bool) -> None:
         update_wrapper(self, function)
         options = _OPTIONS | {"_nrt": allocates}
-        self.entry = njit(pipeline_class=COMPILER, **options)(function)
+        self.entry = njit(pipeline_class=WholeKernelCompiler, **options)(function)
         known = [each for each in function.__globals__.values() if isinstance(each, Kernel)]
         with suppress(RuntimeError):  # neither the install nor the user's cache folder is writable
             self.entry._cache = KernelCache(function, [each.entry._cache for each in known])

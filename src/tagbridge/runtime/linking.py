@@ -1,21 +1,19 @@
 """Optimise each kernel once, as a whole.
 
 numba optimises every function that a kernel calls three times and makes machine code of it, then
-does so again within each caller. This builds on private parts of numba, as `kernel_cache` does.
+does so again within each caller. This builds on private parts of numba, as `kernel_cache` does,
+which is why `pyproject.toml` bounds its version.
 """
 
 from typing import Any
 
 import llvmlite.binding as llvm
-import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.runtime import rtsys
 
-NEWEST_TRIED_NUMBA = (0, 68)
 
-
-class _WholeKernelCompiler(Compiler):  # type: ignore[misc]
+class WholeKernelCompiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, func: Any) -> Any:
         context = self.state.targetctx
         rtsys.initialize(context)  # the allocator does need machine code of its own
@@ -58,7 +56,3 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
         found = [str(each) for each in variables if each.name.startswith("_ZN08NumbaEnv")]
         self._codegen._add_module(llvm.parse_assembly("\n".join(found)))
         self._finalized = True
-
-
-# A mistake here would crash the process, so a later numba compiles in its own, slower way.
-COMPILER = _WholeKernelCompiler if numba.version_info.short <= NEWEST_TRIED_NUMBA else Compiler
