@@ -87,7 +87,8 @@ def test_self_training_adds_the_first_taggers_tags():
         return FrequencyTagger.fit(evidence, 0)
 
     gold = Evidence.join([all_tagged("A", 1), all_tagged("B", 2)])
-    assert "new" in self_trained(learn, gold, Corpus.from_sentences([["A0", "new"]])).words
+    self_trained(learn, gold, Corpus.from_sentences([["A0", "new"]]))
+    assert given[1].word_weights[-2:].tolist() == [1, 1]
     assert given[1].corpus.sentences() == [*gold.corpus.sentences(), ["A0", "new"]]
     assert given[1].tag_weights[-2:].tolist() == [[1, 0], [0, 1]]
 
