@@ -9,7 +9,7 @@ from tagbridge.settings.tuning import tuned
 class EncoderSettings:
     treebank_words: int = tuned(30_000, "Treebank words that its head learns from", 1)
     trial_words: int = tuned(4_000, "Target words by which it is judged", 1)
-    target_words: int = tuned(100_000, "Target words that it reads", 1)
+    target_words: int = tuned(450_000, "Target words that it reads", 1)
     text_words: int = tuned(700_000, "Words of other text from which they are chosen", 1)
     no_trust: float = tuned(0.55, "Its vote accuracy, over consistency, for no trust", -1)
     full_trust: float = tuned(0.95, "The same for full trust")
