@@ -1,10 +1,12 @@
 """Apply the combiner to what projection gave."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from tagbridge.projection.combiner.features import Features
+from tagbridge.projection.combiner.features import Features, language_features
 from tagbridge.projection.combiner.network import Network
-from tagbridge.projection.combiner.offsets import corrected, trust_in
+from tagbridge.projection.combiner.offsets import corrected, rescaled, trust_in
 from tagbridge.projection.projected import Projected
 from tagbridge.projection.tag_classes import has_many_tags
 from tagbridge.projection.task import Task
@@ -15,6 +17,9 @@ from tagbridge.text.evidence import Evidence
 from tagbridge.text.sampling import spread_sample
 from tagbridge.text.tagset import is_mostly_upos
 
+# Smaller corrections are not worth the time that their features take.
+LEAST_TRUST = 0.01
+
 
 def combined(task: Task, projected: Projected, network: Network) -> CrfTagger:
     """It knows only UPOS, so a tagger with another tag set is just made less sure of itself."""
@@ -22,9 +27,12 @@ def combined(task: Task, projected: Projected, network: Network) -> CrfTagger:
     if not (is_mostly_upos(task.tags) and settings.trust):
         return tempered(projected.tagger, settings.without)
     known = [network.familiarity(spread_sample(each.bitext.source)) for each in task.sources]
-    features = Features.of(task, projected, lead=int(np.argmax(known)))
-    trust = trust_in(network, features.language, settings)
-    return corrected(projected.tagger, features, network, trust)
+    lead = int(np.argmax(known))
+    language = language_features(projected, task.sources[lead])
+    if (trust := trust_in(network, language, settings)) < LEAST_TRUST:
+        scaled = rescaled(projected.tagger, network, language)
+        return replace(scaled, weights=scaled.weights.astype(np.float16))
+    return corrected(projected.tagger, Features.of(task, projected, lead), network, trust)
 
 
 def evidence_of(task: Task, projected: Projected, tagger: CrfTagger) -> Evidence:

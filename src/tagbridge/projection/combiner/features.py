@@ -71,8 +71,12 @@ class Features:
             rows,
             Translations._make(column[known] for column in translations),
             *_groups(tagger, keys, rows, text.counts[known]),
-            np.concatenate([projected.measures, _genre(task.sources[lead])]).astype(np.float32),
+            language_features(projected, task.sources[lead]),
         )
+
+
+def language_features(projected: Projected, lead: Source) -> Floats:
+    return np.concatenate([projected.measures, _genre(lead)]).astype(np.float32)
 
 
 def _usual_spellings(corpus: Corpus, types: Ints) -> list[str]:

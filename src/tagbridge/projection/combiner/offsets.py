@@ -53,14 +53,17 @@ def corrected(tagger: CrfTagger, features: Features, network: Network, trust: fl
     lends = features.uses >= FEWEST_USES_AS_CONTEXT
     edits = [(keys[WORD], own), (features.group_keys, by_group)]
     edits += [(keys[WORD_BEFORE][lends], to_next[lends]), (keys[WORD_AFTER][lends], to_last[lends])]
-    on_weights, on_moves = network.inverse_temperatures(language)
+    scaled = rescaled(tagger, network, features.language)
     moves = _from_upos(_from_upos(network.arrays["transitions"], tagger.tags).T, tagger.tags).T
-    transitions = tagger.transitions * on_moves
-    transitions[:, : len(moves)] += trust * moves
-    scaled = replace(
-        tagger, weights=tagger.weights * np.float32(on_weights), transitions=transitions
-    )
+    scaled.transitions[:, : len(moves)] += trust * moves
     return shifted(scaled, edits)
+
+
+def rescaled(tagger: CrfTagger, network: Network, language: Floats) -> CrfTagger:
+    """As sure of itself as the network would have it, with no correction."""
+    on_weights, on_moves = network.inverse_temperatures(network.standardized("language", language))
+    weights, transitions = tagger.weights * np.float32(on_weights), tagger.transitions * on_moves
+    return replace(tagger, weights=weights, transitions=transitions)
 
 
 def _from_upos(scores: Floats, tags: TagSet) -> Floats:
