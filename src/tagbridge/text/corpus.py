@@ -177,6 +177,16 @@ class Corpus:
         return [words[start:stop] for start, stop in pairwise(self.offsets.tolist())]
 
 
+def commonest_spellings(written: Corpus, folded: Corpus) -> Ints:
+    """For each type of `folded`, its commonest type in `written`, which is the same text."""
+    folded_type = np.zeros(len(written.vocabulary), np.int64)
+    folded_type[written.ids] = folded.ids
+    rarest_first = np.argsort(written.counts, kind="stable")
+    commonest = np.zeros(len(folded.vocabulary), np.int64)
+    commonest[folded_type[rarest_first]] = rarest_first
+    return commonest
+
+
 def _split(lines: list[str]) -> Corpus:
     words, offsets = Runs.of(lines).between_spaces()
     ids, vocabulary = words.interned()

@@ -15,6 +15,7 @@ from tagbridge.formats.documents import Document
 from tagbridge.pipeline.prepared import Prepared
 from tagbridge.projection.task import Source
 from tagbridge.runtime.arrays import Ints, offsets_of
+from tagbridge.text.corpus import commonest_spellings
 from tagbridge.text.normalize import fold, has_letter
 from tagbridge.text.segmented import Segmented
 
@@ -211,13 +212,7 @@ class Texts:
 
     @cached_property
     def _commonest_types(self) -> Ints:
-        corpus = self.corpus
-        folded = np.zeros(len(corpus.vocabulary), np.int64)
-        folded[corpus.ids] = corpus.folded.ids
-        rarest_first = np.argsort(corpus.counts, kind="stable")
-        found = np.zeros(len(corpus.folded.vocabulary), np.int64)
-        found[folded[rarest_first]] = rarest_first
-        return found
+        return commonest_spellings(self.corpus, self.corpus.folded)
 
     @cached_property
     def _sentences(self) -> dict[bytes, list[int]]:

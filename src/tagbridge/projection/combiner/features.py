@@ -13,7 +13,7 @@ from tagbridge.runtime.arrays import Floats, Hashes, Ints, normalized, numbered,
 from tagbridge.taggers.crf import CrfTagger
 from tagbridge.taggers.editing import FIRST_THREE, LAST_THREE, LAST_TWO, SHAPE, all_keys
 from tagbridge.taggers.feature_index import KeyTable
-from tagbridge.text.corpus import Corpus
+from tagbridge.text.corpus import Corpus, commonest_spellings
 from tagbridge.text.normalize import romanized
 from tagbridge.text.tagset import UNTAGGED, UPOS
 from tagbridge.text.word_types import CASES, KINDS, LETTERS, WordTypes
@@ -81,11 +81,7 @@ def language_features(projected: Projected, lead: Source) -> Floats:
 
 def _usual_spellings(corpus: Corpus, types: Ints) -> list[str]:
     written = corpus.canonical
-    folded = np.zeros(len(written.vocabulary), np.int64)
-    folded[written.ids] = corpus.folded.ids
-    order = np.argsort(written.counts, kind="stable")
-    usual = np.zeros(len(corpus.folded.vocabulary), np.int64)
-    usual[folded[order]] = order
+    usual = commonest_spellings(written, corpus.folded)
     return list(map(written.vocabulary.__getitem__, usual[types].tolist()))
 
 
