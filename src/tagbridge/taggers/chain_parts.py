@@ -22,6 +22,8 @@ from tagbridge.runtime.simd import (
 SETTLED = 1e-4
 # Longer rows of weights are read one after another, which the cache can keep up with.
 LONG_ROW = 64
+# No weight is less than the exponential of this, so that no path's weight underflows.
+LEAST_POWER = -25
 
 
 def longest_of(offsets: Ints) -> int:
@@ -30,8 +32,8 @@ def longest_of(offsets: Ints) -> int:
 
 @in_place
 def exp(power: Lanes) -> Lanes:
-    """Within 1 in 1,000, and never below exp(-25), so that no path's weight underflows."""
-    small = maximum(power, splat(-25)) * (1 / 128)
+    """Within 1 in 1,000, and never below `exp(LEAST_POWER)`."""
+    small = maximum(power, splat(LEAST_POWER)) * (1 / 128)
     result = (((small * (1 / 24) + 1 / 6) * small + 0.5) * small + 1) * small + 1
     for _ in range(7):
         result = result * result

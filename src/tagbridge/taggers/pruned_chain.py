@@ -12,6 +12,7 @@ from tagbridge.runtime.arrays import Flags, Floats, Ints
 from tagbridge.runtime.jit import in_place
 from tagbridge.runtime.simd import WIDTH, largest, load, maximum, splat, store, total
 from tagbridge.taggers.chain_parts import (
+    LEAST_POWER,
     Examples,
     Parameters,
     Room,
@@ -25,8 +26,6 @@ from tagbridge.taggers.chain_parts import (
 DECODING_BEAM, TRAINING_BEAM = (1e-4, 48), (3e-3, 16)
 # A tag or a pair of tags with a smaller share of a word's gradient is not worth a step.
 NEGLIGIBLE = 1e-3
-# As in `chain`, no move has less weight than the exponential of this.
-_LEAST_MOVE = -25
 
 
 class Beam(NamedTuple):
@@ -60,7 +59,7 @@ class _Moves(NamedTuple):
 def marginals(scores: Floats, offsets: Ints, transitions: Floats) -> Floats:
     """Like `chain.marginals`, with zero for a pruned tag."""
     beam, found = Beam.of(longest_of(offsets), scores.shape[1]), np.zeros_like(scores)
-    moves = np.exp(np.maximum(transitions - transitions.max(), _LEAST_MOVE))
+    moves = np.exp(np.maximum(transitions - transitions.max(), LEAST_POWER))
     _marginals(scores, offsets, moves, np.empty_like(beam.alpha), beam, found)
     return found
 
@@ -76,7 +75,7 @@ def train_epoch(
 ) -> None:
     shape = model.transitions.shape
     moves = _Moves(
-        np.exp(np.maximum(model.transitions, _LEAST_MOVE)),
+        np.exp(np.maximum(model.transitions, LEAST_POWER)),
         np.zeros(shape, np.float32),
         np.zeros(shape, np.bool_),
         np.empty((model.transitions.size, 2), np.uint32),
